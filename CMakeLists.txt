@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+set(CMAKE_C_COMPILER clang-22 CACHE STRING "")
+set(CMAKE_CXX_COMPILER clang++-22 CACHE STRING "")
+set(CMAKE_CXX_COMPILER_LAUNCHER ccache CACHE STRING "")
+project(lanework VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-O2 -gline-tables-only -ffunction-sections -fdata-sections -Wall -Wextra -Werror
+                    -Wno-missing-field-initializers)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+
+include(engine/cmake/Layers.cmake)
+add_subdirectory(engine)
+
+enable_testing()
+add_subdirectory(tests/engine)

@@ -1,0 +1,41 @@
+// How a work-item that throws tells the host: compiled code fills a FailureRecord, whose site says what to throw.
+#pragma once
+
+#include "abi/Grid.h"
+#include "classfile/Class.h"
+
+#include <variant>
+
+namespace lanework {
+
+constexpr unsigned maxFailureDetails = 4;
+
+struct FailureRecord {
+  uint32_t site = 0; ///< 1 + an index into the kernel's sites; 0 while nothing has failed.
+  int32_t pass = 0;
+  Extent globalId{};
+  /// The bits of each value, zero-extended. Types narrower than int come as an int.
+  std::array<uint64_t, maxFailureDetails> details{};
+};
+
+/// A run-time value in a message, printed as String.valueOf prints that type.
+struct FailureDetail {
+  unsigned index;
+  Type type;
+};
+using FailureText = std::vector<std::variant<std::string, FailureDetail>>;
+
+struct SourcePosition {
+  std::string className, method, file; ///< As in a StackTraceElement; `file` may be empty.
+  unsigned line = 0;
+};
+
+struct FailureSite {
+  const Class* exception = nullptr;
+  std::string constructor; ///< A method descriptor.
+  /// One for each parameter: one detail for a primitive, the pieces of a String for a reference, none for null.
+  std::vector<FailureText> arguments;
+  std::vector<SourcePosition> stack; ///< Innermost first.
+};
+
+} // namespace lanework

@@ -1,0 +1,33 @@
+// Turns a kernel's bytecode into one LLVM function, specialised to the objects that it is called with.
+#pragma once
+
+#include "heap/HeapPlan.h"
+#include "ir/KernelModule.h"
+#include "support/Dump.h"
+
+namespace lanework {
+
+struct TranslationInput {
+  ClassResolver& classes;
+  Heap& heap;
+  Surveyor& surveyor;
+  Object kernel;
+  /// The name of an instance method that takes and returns nothing.
+  std::string_view entry;
+};
+
+struct Translation {
+  /// Through the shared passes, ready for any back end.
+  KernelModule module;
+  HeapPlan plan;
+};
+
+/// Code that cannot be compiled. Its message lists every obstacle. Other heaps that fit `plan` fail in the same way.
+struct Untranslatable : Unsupported {
+  Untranslatable(const std::string& message, HeapPlan assumed) : Unsupported(message), plan(std::move(assumed)) {}
+  HeapPlan plan;
+};
+
+Translation translate(const TranslationInput& input, const Dump& dump);
+
+} // namespace lanework

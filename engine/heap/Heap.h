@@ -1,0 +1,29 @@
+// The live objects that a kernel is called with, as the engine sees them. The JVM stands behind it through JNI.
+#pragma once
+
+#include "classfile/Class.h"
+
+namespace lanework {
+
+/// A handle that stays valid until the call into the engine returns. Null for null. Two may name one object.
+using Object = struct OpaqueObject*;
+
+/// A primitive's bits, zero-extended. Types narrower than int are first widened to an int, as the JVM loads them.
+using Bits = uint64_t;
+
+class Heap {
+public:
+  virtual ~Heap() = default;
+
+  /// For a static field `holder` is null, and its class is initialised first.
+  virtual Bits primitive(Object holder, Field field) = 0;
+  virtual Object reference(Object holder, Field field) = 0;
+  virtual Object element(Object array, int32_t index) = 0;
+  virtual int32_t length(Object array) = 0;
+  virtual const Class& classOf(Object object) = 0;
+  virtual bool isSame(Object a, Object b) = 0;
+  /// The interned String with this text.
+  virtual Object literal(std::string_view text) = 0;
+};
+
+} // namespace lanework

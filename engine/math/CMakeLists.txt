@@ -1,0 +1,1 @@
+lanework_layer(math LLVM USES ir)

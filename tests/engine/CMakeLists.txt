@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+
+# lanework_test(FOLDER LIBRARY...): the test program <folder>_test, from the sources in tests/engine/FOLDER.
+function(lanework_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gtest_main)
+  if(lanework_llvm IN_LIST ARGN)
+    target_precompile_headers(${folder}_test REUSE_FROM lanework_llvm_headers)
+    target_compile_options(${folder}_test PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  endif()
+  add_test(NAME ${folder} COMMAND ${folder}_test)
+endfunction()
