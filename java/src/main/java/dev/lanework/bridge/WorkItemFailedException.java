@@ -1,0 +1,36 @@
+package dev.lanework.bridge;
+
+/**
+ * A work-item threw. The cause is what the JVM would have thrown, made by its own constructor, with the kernel's frames
+ * as its stack trace. Whatever was written before the failure is visible.
+ */
+public final class WorkItemFailedException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final int[] globalId;
+    private final int pass;
+    private final StackTraceElement position;
+
+    /** Called by the engine. */
+    private WorkItemFailedException(Throwable cause, StackTraceElement[] frames, int[] globalId, int pass) {
+        super(cause);
+        cause.setStackTrace(frames);
+        this.globalId = globalId;
+        this.pass = pass;
+        this.position = frames.length == 0 ? null : frames[0];
+    }
+
+    /** The work-item's id in dimension 0, 1 or 2. */
+    public int globalId(int dimension) {
+        return globalId[dimension];
+    }
+
+    public int pass() {
+        return pass;
+    }
+
+    /** The innermost frame. Without debug information its line is negative and its file may be null. */
+    public StackTraceElement position() {
+        return position;
+    }
+}
