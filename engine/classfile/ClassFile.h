@@ -66,6 +66,8 @@ public:
   ConstantTag tag(unsigned index) const;
   /// The text of a Utf8, Class, String or MethodType entry.
   std::string_view text(unsigned index) const;
+  /// The same, of an entry that must have that tag.
+  std::string_view text(unsigned index, ConstantTag expected) const;
   /// The bits of an Integer, Float, Long or Double entry, zero-extended.
   uint64_t bits(unsigned index) const;
   MemberRef member(unsigned index) const;
@@ -79,6 +81,8 @@ private:
     uint64_t bits = 0;
     std::string text;
   };
+  const Entry& entry(unsigned index, std::initializer_list<ConstantTag> allowed) const;
+
   std::vector<Entry> entries_;
 };
 

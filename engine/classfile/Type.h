@@ -19,6 +19,9 @@ std::string_view nameOf(Type type);
 /// "java.lang.String" for "java/lang/String", "[Ljava.lang.String;" for an array: as Class.getName() spells it.
 std::string binaryName(std::string_view internalName);
 
+/// The whole field descriptor that `text` starts with: "[Ljava/lang/String;" for "[Ljava/lang/String;I)V".
+std::string_view firstDescriptor(std::string_view text);
+
 /// The field descriptors within a method descriptor. They view the parsed text.
 struct Signature {
   std::vector<std::string_view> parameters;
