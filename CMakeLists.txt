@@ -16,7 +16,14 @@ add_compile_options(-O2 -gline-tables-only -ffunction-sections -fdata-sections -
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 
 include(engine/cmake/Layers.cmake)
+include(engine/cmake/Java.cmake)
 add_subdirectory(engine)
+add_subdirectory(tools)
 
 enable_testing()
 add_subdirectory(tests/engine)
+
+option(LANEWORK_FUZZ "Build the libFuzzer target, with ASan and UBSan" OFF)
+if(LANEWORK_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()

@@ -11,3 +11,10 @@ function(lanework_test folder)
   endif()
   add_test(NAME ${folder} COMMAND ${folder}_test)
 endfunction()
+
+file(GLOB_RECURSE fixtures CONFIGURE_DEPENDS classfile/*.java)
+lanework_classes(classfile_fixtures ${fixtures})
+lanework_test(classfile lanework_classpath)
+add_dependencies(classfile_test classfile_fixtures)
+target_compile_definitions(classfile_test PRIVATE
+  FIXTURE_CLASSES="$<TARGET_PROPERTY:classfile_fixtures,CLASSES>" JAVA_BASE_JMOD="${LANEWORK_JAVA_BASE}")

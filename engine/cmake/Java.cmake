@@ -1,0 +1,19 @@
+# The JDK, for tools and tests that read real class files.
+find_package(Java 17 REQUIRED COMPONENTS Development)
+
+# Some JDKs come without jmods, so any installed one that has them will do.
+file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
+cmake_path(GET javac PARENT_PATH jdk_programs)
+file(GLOB installed_jmods /usr/lib/jvm/*/jmods)
+find_file(LANEWORK_JAVA_BASE java.base.jmod HINTS ${jdk_programs}/../jmods ${installed_jmods} REQUIRED)
+
+# lanework_classes(TARGET SOURCE...): compiles Java into the folder that the target's property CLASSES names.
+function(lanework_classes target)
+  set(classes ${CMAKE_CURRENT_BINARY_DIR}/${target}_classes)
+  add_custom_command(OUTPUT ${classes}.stamp
+    COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -nowarn -d ${classes} ${ARGN}
+    COMMAND ${CMAKE_COMMAND} -E touch ${classes}.stamp
+    DEPENDS ${ARGN})
+  add_custom_target(${target} ALL DEPENDS ${classes}.stamp)
+  set_target_properties(${target} PROPERTIES CLASSES ${classes})
+endfunction()

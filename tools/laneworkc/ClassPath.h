@@ -1,0 +1,38 @@
+// Loads classes from files, as a JVM with one class loader would.
+#pragma once
+
+#include "classfile/Class.h"
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace lanework {
+
+class ClassPath final : public ClassResolver {
+public:
+  /// Appends a folder of classes, a jar or a jmod. Throws std::runtime_error if it is none of them.
+  void add(const std::filesystem::path& entry);
+
+  /// `name` is internal: "java/lang/String", "[I". Throws Unsupported if the class is missing or malformed.
+  const Class& load(std::string_view name);
+  /// The class of a reference's field descriptor.
+  const Class& loadDescriptor(std::string_view descriptor);
+  const Class& resolve(const Class&, std::string_view name) override { return load(name); }
+
+  /// The classes loaded so far, by name.
+  std::vector<const Class*> loaded() const;
+
+private:
+  using Source = std::function<std::optional<std::string>(const std::string& fileName)>;
+
+  ClassFile read(const std::string& name) const;
+  std::unique_ptr<Class> link(const std::string& name);
+
+  std::vector<Source> sources_;
+  /// Null while a class's supertypes are being loaded.
+  std::map<std::string, std::unique_ptr<Class>> classes_;
+};
+
+} // namespace lanework
