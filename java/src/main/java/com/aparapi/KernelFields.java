@@ -1,0 +1,116 @@
+package com.aparapi;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The fields of a kernel class that Java threads must not simply share. */
+final class KernelFields {
+    private static final int NOT_PRIVATE = -1;
+
+    private final List<Field> localArrays = new ArrayList<>();
+    private final List<Field> privateArrays = new ArrayList<>();
+    private final List<Integer> privateLengths = new ArrayList<>();
+    private boolean assignable;
+    private boolean staticScratch;
+
+    KernelFields(Class<?> kernelClass) {
+        for (Class<?> owner = kernelClass; owner != Kernel.class; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                add(field);
+            }
+        }
+    }
+
+    private void add(Field field) {
+        boolean isStatic = Modifier.isStatic(field.getModifiers());
+        assignable |= !isStatic && !Modifier.isFinal(field.getModifiers());
+        if (!field.getType().isArray()) {
+            return;
+        }
+        boolean local = field.isAnnotationPresent(Kernel.Local.class) || field.getName().endsWith(Kernel.LOCAL_SUFFIX);
+        int privateLength = privateLength(field);
+        if (!local && privateLength == NOT_PRIVATE) {
+            return;
+        }
+        if (isStatic) {
+            staticScratch = true;
+            return;
+        }
+        field.setAccessible(true);
+        if (local) {
+            localArrays.add(field);
+        } else {
+            privateArrays.add(field);
+            privateLengths.add(privateLength);
+        }
+    }
+
+    private static int privateLength(Field field) {
+        Kernel.PrivateMemorySpace space = field.getAnnotation(Kernel.PrivateMemorySpace.class);
+        if (space != null) {
+            return space.value();
+        }
+        int at = field.getName().lastIndexOf(Kernel.PRIVATE_SUFFIX);
+        try {
+            return at < 0 ? NOT_PRIVATE : Integer.parseInt(field.getName().substring(at + Kernel.PRIVATE_SUFFIX.length()));
+        } catch (NumberFormatException justAName) {
+            return NOT_PRIVATE;
+        }
+    }
+
+    /** Whether a work-item can assign to a field, so that the next one needs a fresh copy of the kernel. */
+    boolean isAssignable() {
+        return assignable;
+    }
+
+    /** Whether a static array is local or private: no copy of the kernel can give each thread its own. */
+    boolean hasStaticScratch() {
+        return staticScratch;
+    }
+
+    void renewLocalArrays(Object copy) {
+        try {
+            for (Field field : localArrays) {
+                field.set(copy, zeroedLike(field.get(copy)));
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    void renewPrivateArrays(Object copy) {
+        try {
+            for (int i = 0; i < privateArrays.size(); i++) {
+                Field field = privateArrays.get(i);
+                field.set(copy, Array.newInstance(field.getType().getComponentType(), privateLengths.get(i)));
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Object zeroedLike(Object value) {
+        if (value instanceof AtomicInteger) {
+            return new AtomicInteger();
+        }
+        if (value instanceof AtomicLong) {
+            return new AtomicLong();
+        }
+        if (value == null || !value.getClass().isArray()) {
+            return value;
+        }
+        Object fresh = Array.newInstance(value.getClass().getComponentType(), Array.getLength(value));
+        if (value instanceof Object[]) {
+            Object[] elements = (Object[]) value;
+            for (int i = 0; i < elements.length; i++) {
+                ((Object[]) fresh)[i] = zeroedLike(elements[i]);
+            }
+        }
+        return fresh;
+    }
+}

@@ -1,0 +1,26 @@
+package com.aparapi;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/** Prints each warning once, to standard error. */
+final class Warnings {
+    /** For what concerns the whole JVM and not one kernel class. */
+    static final Warnings GENERAL = new Warnings();
+
+    /** A reason may hold a size that changes at every call, and must not then flood the log or the heap. */
+    private static final int MOST = 16;
+
+    private final Set<String> reasons = new HashSet<>();
+
+    void once(String text) {
+        once(text, text);
+    }
+
+    /** Prints the text unless something was printed for the same reason. */
+    synchronized void once(String reason, String text) {
+        if (reasons.size() < MOST && reasons.add(reason)) {
+            System.err.println("lanework: " + text);
+        }
+    }
+}

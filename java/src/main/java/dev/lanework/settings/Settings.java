@@ -1,0 +1,92 @@
+package dev.lanework.settings;
+
+import java.util.Locale;
+
+/** The {@code lanework.*} system properties. They are read at each call, and parsed again only when they change. */
+public final class Settings {
+    private static volatile DeviceName device = new DeviceName("auto");
+    private static volatile String lastWarn = "warn";
+    private static volatile String lastError = "error";
+
+    private Settings() {}
+
+    /** The value of {@code lanework.device}. */
+    public static DeviceName device() {
+        String text = System.getProperty("lanework.device", "auto");
+        DeviceName parsed = device;
+        if (!parsed.text.equals(text)) {
+            parsed = new DeviceName(text);
+            device = parsed;
+        }
+        return parsed;
+    }
+
+    /** Whether {@code lanework.fallback} is {@code error}. */
+    public static boolean forbidsFallback() {
+        String text = System.getProperty("lanework.fallback", "warn");
+        if (text.equals(lastWarn)) {
+            return false;
+        }
+        if (text.equals(lastError)) {
+            return true;
+        }
+        switch (normal(text)) {
+            case "":
+            case "warn":
+                lastWarn = text;
+                return false;
+            case "error":
+                lastError = text;
+                return true;
+            default:
+                throw new IllegalArgumentException("lanework.fallback is '" + text + "', and must be warn or error");
+        }
+    }
+
+    private static String normal(String text) {
+        return text.strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** A kind of device, and a number among the devices of that kind. */
+    public static final class DeviceName {
+        private final String text;
+        private final String kind;
+        private final int index;
+
+        DeviceName(String text) {
+            this.text = text;
+            int colon = text.indexOf(':');
+            String word = normal(colon < 0 ? text : text.substring(0, colon));
+            kind = word.isEmpty() ? "auto" : word;
+            index = colon < 0 ? 0 : number(text.substring(colon + 1));
+            boolean numbered = kind.equals("cuda") || kind.equals("opencl");
+            boolean single = kind.equals("auto") || kind.equals("cpu") || kind.equals("java");
+            if (index < 0 || !(numbered || (single && colon < 0))) {
+                throw new IllegalArgumentException(
+                        "lanework.device is '" + text + "', and must be auto, cpu, cuda, cuda:N or java");
+            }
+        }
+
+        private static int number(String digits) {
+            try {
+                return Integer.parseInt(digits.strip());
+            } catch (NumberFormatException e) {
+                return -1;
+            }
+        }
+
+        /** One of auto, cpu, cuda, opencl and java. */
+        public String kind() {
+            return kind;
+        }
+
+        public int index() {
+            return index;
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+}

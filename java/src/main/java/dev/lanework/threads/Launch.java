@@ -1,0 +1,134 @@
+package dev.lanework.threads;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** One call of a kernel on Java threads: shares out the groups of each pass and keeps the first failure. */
+public final class Launch {
+    /** Bounds the threads that wait at barriers. */
+    private static final int MAX_WAITING_THREADS = 2048;
+    /** Enough for uneven work to even out. */
+    private static final int CHUNKS_PER_THREAD = 32;
+
+    private final Body body;
+    private final int[] globalSize;
+    private final int[] localSize;
+    private final int groupSize;
+    private final long groupCount;
+    private final int threads;
+    private final Semaphore groupsAtBarriers;
+    /** Keeps a sequential launch to one work-item at a time even when barriers need threads. Null otherwise. */
+    private final Semaphore turn;
+    private final AtomicReference<ItemFailure> failure = new AtomicReference<>();
+
+    /** The sizes have three elements, and each local size divides its global size. */
+    public Launch(Body body, int[] globalSize, int[] localSize, boolean parallel) {
+        this.body = body;
+        this.globalSize = globalSize;
+        this.localSize = localSize;
+        groupSize = localSize[0] * localSize[1] * localSize[2];
+        groupCount = (long) globalSize[0] * globalSize[1] * globalSize[2] / groupSize;
+        threads = parallel && !isInitialisingClass() ? Runtime.getRuntime().availableProcessors() : 1;
+        groupsAtBarriers = new Semaphore(Math.max(1, MAX_WAITING_THREADS / groupSize));
+        turn = parallel ? null : new Semaphore(1, true);
+    }
+
+    /** Runs every work-item once, and returns when no thread is running any. */
+    public void runPass(int pass) throws ItemFailure {
+        if (groupCount == 0) {
+            return;
+        }
+        Runnable worker = new Worker(pass);
+        Helpers helpers = new Helpers();
+        try {
+            for (int started = 1; started < Math.min(threads, groupCount); started++) {
+                helpers.start(worker);
+            }
+            worker.run();
+        } finally {
+            helpers.join();
+        }
+        if (hasFailed()) {
+            throw failure.get();
+        }
+    }
+
+    /** Another thread that touched a class which this thread is initialising would wait for it for ever. */
+    private static boolean isInitialisingClass() {
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+            if (frame.getMethodName().equals("<clinit>")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    int groupSize() {
+        return groupSize;
+    }
+
+    WorkItem newItem(Group group, long groupIndex, int pass) {
+        return new WorkItem(group, globalSize, localSize, groupIndex, pass);
+    }
+
+    boolean hasFailed() {
+        return failure.get() != null;
+    }
+
+    void fail(WorkItem item, Throwable thrown) {
+        failure.compareAndSet(null, new ItemFailure(item, thrown));
+    }
+
+    void reserveThreads() {
+        groupsAtBarriers.acquireUninterruptibly();
+    }
+
+    void releaseThreads() {
+        groupsAtBarriers.release();
+    }
+
+    void takeTurn() {
+        if (turn != null) {
+            turn.acquireUninterruptibly();
+        }
+    }
+
+    void endTurn() {
+        if (turn != null) {
+            turn.release();
+        }
+    }
+
+    /** Takes chunks of groups until the pass has none left. With fewer groups than threads, a group gets several. */
+    private final class Worker implements Runnable {
+        private final int pass;
+        private final AtomicLong nextGroup = new AtomicLong();
+        private final long chunk = Math.max(1, groupCount / threads / CHUNKS_PER_THREAD);
+        private final int threadsPerGroup = (int) Math.min(groupSize, (threads + groupCount - 1) / groupCount);
+
+        Worker(int pass) {
+            this.pass = pass;
+        }
+
+        @Override
+        public void run() {
+            for (long first = nextGroup.getAndAdd(chunk); first < groupCount; first = nextGroup.getAndAdd(chunk)) {
+                for (long index = first; index < Math.min(first + chunk, groupCount); index++) {
+                    if (hasFailed()) {
+                        return;
+                    }
+                    runGroup(index);
+                }
+            }
+        }
+
+        private void runGroup(long index) {
+            try {
+                new Group(Launch.this, body, index, pass).complete(threadsPerGroup);
+            } catch (RuntimeException | Error e) {
+                fail(newItem(null, index, pass), e);
+            }
+        }
+    }
+}

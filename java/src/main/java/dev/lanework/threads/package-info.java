@@ -1,0 +1,2 @@
+/** Runs a kernel's bytecode on the JVM itself, with the same meaning as on the compiled devices. */
+package dev.lanework.threads;
