@@ -2,3 +2,13 @@ find_library(zip_library zip REQUIRED)
 add_library(lanework_classpath STATIC laneworkc/ClassPath.cpp)
 target_include_directories(lanework_classpath PUBLIC .)
 target_link_libraries(lanework_classpath PUBLIC lanework_classfile PRIVATE ${zip_library})
+
+# MPFR and the C++ library are linked statically so that mathcheck can be copied to a larger machine.
+find_library(mpfr_library libmpfr.a REQUIRED)
+find_library(gmp_library libgmp.a REQUIRED)
+add_library(lanework_accuracy STATIC EXCLUDE_FROM_ALL mathcheck/Accuracy.cpp mathcheck/CompiledRoutine.cpp)
+target_include_directories(lanework_accuracy PUBLIC .)
+target_link_libraries(lanework_accuracy PUBLIC lanework_math lanework_math_pipeline ${mpfr_library} ${gmp_library})
+add_executable(mathcheck EXCLUDE_FROM_ALL mathcheck/MathCheck.cpp)
+target_link_libraries(mathcheck PRIVATE lanework_accuracy)
+target_link_options(mathcheck PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed -s)

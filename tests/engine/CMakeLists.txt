@@ -18,3 +18,5 @@ lanework_test(classfile lanework_classpath)
 add_dependencies(classfile_test classfile_fixtures)
 target_compile_definitions(classfile_test PRIVATE
   FIXTURE_CLASSES="$<TARGET_PROPERTY:classfile_fixtures,CLASSES>" JAVA_BASE_JMOD="${LANEWORK_JAVA_BASE}")
+
+lanework_test(math lanework_accuracy)
