@@ -22,6 +22,8 @@ struct FailureRecord {
 struct FailureDetail {
   unsigned index;
   Type type;
+
+  auto operator<=>(const FailureDetail&) const = default;
 };
 using FailureText = std::vector<std::variant<std::string, FailureDetail>>;
 

@@ -1,0 +1,90 @@
+#include "codegen/ptx/LowerMarkers.h"
+
+#include "abi/Failure.h"
+#include "ir/Markers.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/MDBuilder.h>
+
+namespace lanework::ptx {
+namespace {
+
+// The one block in which any check's failure is recorded.
+struct FailureExit {
+  llvm::BasicBlock* block;
+  llvm::PHINode* site;
+  std::array<llvm::PHINode*, maxFailureDetails> details;
+};
+
+FailureExit buildFailureExit(llvm::Function& kernel, const FailureContext& context) {
+  auto newBlock = [&] { return llvm::BasicBlock::Create(kernel.getContext(), "", &kernel); };
+  llvm::IRBuilder<> builder(newBlock());
+  FailureExit exit{builder.GetInsertBlock(), builder.CreatePHI(builder.getInt32Ty(), 0)};
+  for (llvm::PHINode*& detail : exit.details) detail = builder.CreatePHI(builder.getInt64Ty(), 0);
+  auto at = [&](size_t offset) { return builder.CreatePtrAdd(context.record, builder.getInt64(offset)); };
+
+  constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
+  llvm::Value* claim = builder.CreateAtomicCmpXchg(at(offsetof(FailureRecord, site)), builder.getInt32(0), exit.site,
+                                                   {}, relaxed, relaxed);
+  llvm::BasicBlock *first = newBlock(), *done = newBlock();
+  builder.CreateCondBr(builder.CreateExtractValue(claim, 1), first, done);
+  builder.SetInsertPoint(first);
+  builder.CreateStore(context.pass, at(offsetof(FailureRecord, pass)));
+  for (auto [i, id] : llvm::enumerate(context.globalId))
+    builder.CreateStore(id, at(offsetof(FailureRecord, globalId) + i * sizeof(int32_t)));
+  for (auto [i, detail] : llvm::enumerate(exit.details))
+    builder.CreateStore(detail, at(offsetof(FailureRecord, details) + i * sizeof(uint64_t)));
+  builder.CreateBr(done);
+  builder.SetInsertPoint(done);
+  builder.CreateRetVoid();
+  return exit;
+}
+
+void lowerCheck(llvm::CallInst& check, const FailureExit& exit) {
+  llvm::BasicBlock* before = check.getParent();
+  llvm::BasicBlock* passed = before->splitBasicBlock(&check);
+  llvm::BasicBlock* failed = llvm::BasicBlock::Create(check.getContext(), "", before->getParent());
+  before->getTerminator()->eraseFromParent();
+  llvm::IRBuilder<> builder(before);
+  builder.CreateCondBr(check.getArgOperand(0), passed, failed,
+                       llvm::MDBuilder(check.getContext()).createLikelyBranchWeights());
+  builder.SetInsertPoint(failed);
+  exit.site->addIncoming(check.getArgOperand(1), failed);
+  for (auto [i, detail] : llvm::enumerate(exit.details)) {
+    llvm::Value* value =
+        i + 2 < check.arg_size() ? check.getArgOperand(i + 2) : llvm::PoisonValue::get(builder.getInt64Ty());
+    llvm::Value* bits = builder.CreateBitCast(value, builder.getIntNTy(value->getType()->getScalarSizeInBits()));
+    detail->addIncoming(builder.CreateZExt(bits, builder.getInt64Ty()), failed);
+  }
+  builder.CreateBr(exit.block);
+}
+
+} // namespace
+
+void lowerMarkers(llvm::Function& kernel, const FailureContext& context) {
+  std::vector<llvm::CallInst*> markers;
+  for (llvm::Instruction& instruction : llvm::instructions(kernel))
+    if (markerOf(&instruction)) markers.push_back(llvm::cast<llvm::CallInst>(&instruction));
+
+  std::optional<FailureExit> exit;
+  // From the end, so that splitting a long block at each check moves each instruction once.
+  for (llvm::CallInst* marker : llvm::reverse(markers)) {
+    llvm::IRBuilder<> builder(marker);
+    if (isCheck(marker)) {
+      if (!exit) exit = buildFailureExit(kernel, context);
+      lowerCheck(*marker, *exit);
+    } else if (markerOf(marker) == Marker::Barrier) {
+      // Not the aligned form: threads of one warp may wait at different barriers.
+      builder.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_cta_sync_all, {builder.getInt32(0)});
+    } else {
+      auto* size = llvm::cast<llvm::ConstantInt>(marker->getArgOperand(2));
+      llvm::Value* index = builder.CreateSExt(marker->getArgOperand(1), builder.getInt64Ty());
+      marker->replaceAllUsesWith(
+          builder.CreateGEP(builder.getIntNTy(8 * size->getZExtValue()), marker->getArgOperand(0), index));
+    }
+    marker->eraseFromParent();
+  }
+}
+
+} // namespace lanework::ptx

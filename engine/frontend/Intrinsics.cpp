@@ -1,0 +1,97 @@
+#include "frontend/Intrinsics.h"
+
+#include "frontend/Arrays.h"
+#include "frontend/Lambdas.h"
+#include "frontend/Objects.h"
+#include "frontend/Text.h"
+#include "frontend/Throws.h"
+#include "ir/Markers.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+namespace lanework::frontend {
+namespace {
+
+Value readBuiltin(Round& round, Builtin builtin, llvm::Value* dimension) {
+  constexpr unsigned dimensions = 3;
+  Emitter& e = round.emitter;
+  e.signature().observesGroups |= builtin != Builtin::GlobalId && builtin != Builtin::GlobalSize;
+  checkIndex(round, dimension, e.getInt32(dimensions));
+  if (auto* known = llvm::dyn_cast<llvm::ConstantInt>(dimension))
+    return primitive(e.builtin(builtin, known->getZExtValue()));
+  llvm::Value* chosen = e.builtin(builtin, 0);
+  for (unsigned each = 1; each < dimensions; ++each)
+    chosen = e.CreateSelect(e.CreateICmpEQ(dimension, e.getInt32(each)), e.builtin(builtin, each), chosen);
+  return primitive(chosen);
+}
+
+std::optional<Value> callKernelMethod(Round& round, llvm::StringRef name, llvm::ArrayRef<Value> arguments) {
+  Emitter& e = round.emitter;
+  auto builtin = llvm::StringSwitch<std::optional<Builtin>>(name)
+                     .Case("getGlobalId", Builtin::GlobalId)
+                     .Case("getLocalId", Builtin::LocalId)
+                     .Case("getGroupId", Builtin::GroupId)
+                     .Case("getGlobalSize", Builtin::GlobalSize)
+                     .Case("getLocalSize", Builtin::LocalSize)
+                     .Case("getNumGroups", Builtin::GroupCount)
+                     .Default(std::nullopt);
+  if (builtin) return readBuiltin(round, *builtin, arguments.size() > 1 ? arguments[1].bits : e.getInt32(0));
+  if (name == "getPassId") return primitive(e.builtin(Builtin::Pass));
+  if (name != "localBarrier" && name != "globalBarrier" && name != "localGlobalBarrier") return std::nullopt;
+  e.signature().hasBarrier = e.signature().observesGroups = true;
+  emitBarrier(e);
+  return Value();
+}
+
+// Boxes come from a cache, which matters only to code that compares them with ==.
+std::optional<Value> box(Round& round, Method method, const Value& value) {
+  Type type = typeOf(parseSignature(method->descriptor).parameters.front());
+  if (type == Type::Reference || type == Type::Boolean || method.owner->name != boxOf(type)) return std::nullopt;
+  if (round.knowledge.decisions.needIdentity.contains(method.owner)) return std::nullopt;
+  return round.reference({Origin::Kind::Immutable, method.owner}, {value});
+}
+
+std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
+  const std::string name = method.owner->name + "." + method->name;
+  if (name == "java/lang/Object.<init>" || name == "scala/runtime/Statics.releaseFence") return Value();
+  if (name == "java/lang/Object.getClass")
+    return round.emitter.dispatch(
+        arguments[0], [&](const Option& option) { return classLiteral(round, *round.originOf(option).type); });
+  if (name == "java/lang/Object.clone" && round.originOf(arguments[0].options.front()).type->isArray())
+    return copyArray(round, arguments[0]);
+  if (name == "java/util/Arrays.copyOf" && arguments.size() == 2)
+    return copyArray(round, arguments[0], arguments[1].bits);
+  if (name == "java/lang/System.arraycopy") {
+    copyElements(round, arguments[0], arguments[1].bits, arguments[2], arguments[3].bits, arguments[4].bits);
+    return Value();
+  }
+  if (name == "java/util/Objects.checkIndex" && arguments[0].type == Type::Int) {
+    checkIndex(round, arguments[0].bits,
+               round.emitter.CreateBinaryIntrinsic(llvm::Intrinsic::smax, arguments[1].bits, round.emitter.getInt32(0)),
+               "IndexOutOfBoundsException");
+    return arguments[0];
+  }
+  if (name == "java/lang/String.checkIndex") {
+    checkIndex(round, arguments[0].bits, arguments[1].bits, "StringIndexOutOfBoundsException");
+    return Value();
+  }
+  if (name.starts_with("kotlin/jvm/internal/Intrinsics.checkNotNull")) {
+    dereference(round, arguments[0], "use null as a non-null type");
+    return Value();
+  }
+  if (name.starts_with("java/lang/") && method->name == "valueOf" && arguments.size() == 1)
+    return box(round, method, arguments[0]);
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Value> callIntrinsic(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
+  if (isKernelApi(*method.owner))
+    if (std::optional<Value> result = callKernelMethod(round, method->name, arguments)) return result;
+  for (auto* family : {callNumberMethod, callAtomicMethod, callRuntimeMethod, callTextMethod})
+    if (std::optional<Value> result = family(round, method, arguments)) return result;
+  return std::nullopt;
+}
+
+} // namespace lanework::frontend

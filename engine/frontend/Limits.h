@@ -1,0 +1,19 @@
+// Past these a kernel is refused, or for recursion fails as on the JVM. docs/what-compiles.md states them for users.
+#pragma once
+
+#include <cstdint>
+
+namespace lanework::frontend::limits {
+
+/// Bytecode instructions, once every call is inlined.
+constexpr unsigned inlinedInstructions = 1'000'000;
+/// Calls in progress, not counting recursive ones.
+constexpr unsigned callDepth = 200;
+constexpr unsigned recursionDepth = 1024;
+constexpr uint64_t privateMemoryBytes = 4 << 20;
+constexpr uint64_t groupMemoryBytes = 64 << 20;
+/// Objects from one `new` that are alive at once.
+constexpr unsigned liveInstances = 4096;
+constexpr unsigned rounds = 200;
+
+} // namespace lanework::frontend::limits

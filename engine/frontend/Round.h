@@ -1,0 +1,49 @@
+// The state of one round of translation (see frontend/Knowledge.h).
+#pragma once
+
+#include "frontend/Activation.h"
+#include "frontend/HostTables.h"
+#include "frontend/LocalHeap.h"
+#include "frontend/Obstacle.h"
+#include "frontend/Recursion.h"
+
+namespace lanework::frontend {
+
+struct Round {
+  Round(KernelModule& output, Knowledge& knowledge, ClassResolver& classes, Heap& heap, Object kernel)
+      : knowledge(knowledge), classes(classes), emitter(output), roots(emitter, knowledge, heap, kernel),
+        tables(emitter, knowledge), locals(emitter, knowledge) {}
+
+  Knowledge& knowledge;
+  ClassResolver& classes;
+  Emitter emitter;
+  HostRoots roots;
+  HostTables tables;
+  LocalHeap locals;
+  /// Outermost first.
+  std::vector<Activation*> stack;
+  std::deque<Recursion> recursions;
+  std::map<PlaceId, Obstacle> obstacles;
+  unsigned instructionCount = 0;
+
+  Activation& top() const { return *stack.back(); }
+  PlaceId place() const { return stack.empty() ? nowhere : top().place(); }
+  const Origin& originOf(const Option& option) const { return knowledge.origins[option.tag]; }
+  Value reference(const Origin& origin, std::vector<Value> parts = {}) {
+    return emitter.reference({knowledge.origins.intern(origin), std::move(parts)});
+  }
+
+  /// As the code of `from` means the name; by default, the code being translated.
+  const Class& resolve(std::string_view name, const Class* from = nullptr) const;
+  /// Every reference that an allocation at this point must leave alone.
+  std::vector<Value> holders() const;
+};
+
+/// Whether the class is com.aparapi.Kernel or one of the superclasses that it is split into.
+bool isKernelApi(const Class& type);
+/// Whether users would not know the class's code, so that an obstacle in it is reported at their call.
+bool isLibrary(const Class& type);
+/// One of the annotations nested in Kernel, by its simple name.
+const Annotation* findAnnotation(const Member& member, std::string_view name);
+
+} // namespace lanework::frontend

@@ -1,0 +1,102 @@
+#include "frontend/Text.h"
+
+namespace lanework::frontend {
+namespace {
+
+constexpr std::string_view ellipsis = "...";
+// The `id` of a Text origin that is a constant of some class, and so has an interned String.
+constexpr uint32_t literalId = 1;
+
+bool isLiteral(const Origin& origin) { return origin.kind == Origin::Kind::Text && origin.id == literalId; }
+
+} // namespace
+
+TextBuilder& TextBuilder::add(std::string_view words) {
+  if (text_.empty() || !std::holds_alternative<std::string>(text_.back())) text_.emplace_back(std::string());
+  std::get<std::string>(text_.back()) += words;
+  return *this;
+}
+
+TextBuilder& TextBuilder::add(const Value& value, Type type) {
+  if (type != Type::Reference) {
+    if (details_.size() == maxFailureDetails) return add(ellipsis);
+    text_.emplace_back(FailureDetail{static_cast<unsigned>(details_.size()), type});
+    details_.push_back(value);
+    return *this;
+  }
+  if (value.options.size() != 1) return add(ellipsis);
+  const Option& option = value.options.front();
+  const Origin& origin = round_.originOf(option);
+  if (origin.kind != Origin::Kind::Text) return add(option.tag == nullTag ? "null" : ellipsis);
+  for (const auto& piece : origin.text) {
+    if (const auto* detail = std::get_if<FailureDetail>(&piece))
+      add(option.parts[detail->index], detail->type);
+    else
+      add(std::get<std::string>(piece));
+  }
+  return *this;
+}
+
+Value TextBuilder::finish(std::string_view className) {
+  add("");
+  return round_.reference({.kind = Origin::Kind::Text, .type = &round_.resolve(className), .text = text_}, details_);
+}
+
+Value stringLiteral(Round& round, std::string_view text) {
+  return round.reference({.kind = Origin::Kind::Text,
+                          .type = &round.resolve("java/lang/String"),
+                          .id = literalId,
+                          .text = {std::string(text)}});
+}
+
+Value withRealLiterals(Round& round, const Value& value) {
+  bool hasLiteral = false;
+  forEachOption(value, [&](const Option& option) { hasLiteral |= isLiteral(round.originOf(option)); });
+  if (!hasLiteral) return value;
+  return round.emitter.dispatch(value, [&](Option option) {
+    const Origin& origin = round.originOf(option);
+    if (isLiteral(origin)) return round.roots.literal(std::get<std::string>(origin.text.front()));
+    for (Value& part : option.parts) part = withRealLiterals(round, part);
+    return round.emitter.reference(std::move(option));
+  });
+}
+
+Value concatenate(Round& round, const Bootstrap& bootstrap, const Signature& signature,
+                  llvm::ArrayRef<Value> arguments) {
+  constexpr char argumentMark = 1, constantMark = 2;
+  const ConstantPool& pool = round.top().pool();
+  std::string recipe(arguments.size(), argumentMark);
+  if (!bootstrap.arguments.empty()) recipe = pool.text(bootstrap.arguments.front());
+  TextBuilder text(round);
+  size_t argument = 0, constant = 1;
+  for (char mark : recipe) {
+    if (mark == argumentMark) {
+      Type type = typeOf(signature.parameters.at(argument));
+      text.add(arguments[argument++], type);
+    } else {
+      text.add(mark == constantMark ? pool.text(bootstrap.arguments.at(constant++)) : std::string_view(&mark, 1));
+    }
+  }
+  return text.finish();
+}
+
+std::optional<Value> callTextMethod(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
+  const std::string &owner = method.owner->name, &name = method->name;
+  if (!owner.starts_with("java/lang/") || arguments.empty()) return std::nullopt;
+  Signature signature = parseSignature(method->descriptor);
+  Type last = signature.parameters.empty() ? Type::Reference : typeOf(signature.parameters.back());
+  TextBuilder text(round);
+  if (owner == "java/lang/StringBuilder" && round.originOf(arguments[0].options.front()).kind == Origin::Kind::Text) {
+    text.add(arguments[0], Type::Reference);
+    if (name == "toString") return text.finish();
+    if (name == "append" && arguments.size() == 2) return text.add(arguments[1], last).finish(owner);
+  }
+  if (signature.result != "Ljava/lang/String;") return std::nullopt;
+  // On the way to a throw, any string is taken to be its message.
+  bool printsNumber = (name == "valueOf" || name == "toString") && arguments.size() == 1 && last != Type::Reference;
+  if (printsNumber) return text.add(arguments[0], last).finish();
+  if (round.top().isDoomed()) return text.add(arguments[0], arguments[0].type).finish();
+  return std::nullopt;
+}
+
+} // namespace lanework::frontend

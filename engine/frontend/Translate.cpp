@@ -1,0 +1,112 @@
+#include "frontend/Translate.h"
+
+#include "frontend/Calls.h"
+#include "frontend/Limits.h"
+#include "frontend/Objects.h"
+#include "passes/Optimise.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace lanework {
+
+using namespace frontend;
+
+namespace {
+
+std::string describe(const SourcePosition& position) {
+  std::string where = position.file.empty() ? "Unknown Source" : position.file;
+  if (position.line != 0) where += ":" + std::to_string(position.line);
+  return position.className + "." + position.method + "(" + where + ")";
+}
+
+// Each obstacle once, with the first chain of calls that reaches it.
+std::string describeObstacles(const Round& round) {
+  std::string report;
+  std::set<std::string> seen;
+  for (const auto& [place, obstacle] : round.obstacles) {
+    std::vector<SourcePosition> stack = round.knowledge.stackAt(place);
+    std::string text = stack.empty() ? "The kernel " : describe(stack.front()) + " ";
+    if (!obstacle.library.empty()) text += "calls " + obstacle.library + ", which ";
+    text += obstacle.construct + ". " + obstacle.remedy;
+    if (!seen.insert(text).second) continue;
+    report += (report.empty() ? "" : "\n") + text;
+    for (size_t caller = 1; caller < stack.size(); ++caller) report += "\n    called from " + describe(stack[caller]);
+  }
+  return report;
+}
+
+void runEntry(Round& round, Method entry) {
+  try {
+    copyPrivateFields(round);
+    invoke(round, entry, round.roots.kernel());
+    round.emitter.CreateRetVoid();
+  } catch (const DeadEnd&) { // NOLINT(bugprone-empty-catch): every path has ended in a throw.
+  } catch (const Obstacle& obstacle) {
+    round.obstacles.emplace(nowhere, obstacle);
+  }
+  std::vector<Shape> results;
+  for (Recursion& recursion : round.recursions) results.push_back(recursion.resultShape());
+  for (PlaceId place : round.locals.outlivingRecursion(results))
+    round.obstacles.emplace(
+        place, Obstacle{"makes a mutable object that is kept through a recursive call and is also returned or stored",
+                        "Make it before the recursion starts, or use a record."});
+}
+
+void checkMemory(KernelModule& kernel) {
+  uint64_t privateBytes = 0;
+  for (llvm::Instruction& instruction : workItemOf(*kernel.module).getEntryBlock())
+    if (auto* array = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+      privateBytes += array->getAllocationSize(array->getDataLayout())->getFixedValue();
+  auto check = [](uint64_t bytes, uint64_t limit, const std::string& what) {
+    if (bytes > limit)
+      throw Unsupported(what + " needs " + std::to_string(bytes) + " bytes of memory, and may have " +
+                        std::to_string(limit) + ". Keep the largest arrays in fields of the kernel.");
+  };
+  check(privateBytes, limits::privateMemoryBytes, "each work-item");
+  check(kernel.signature.groupMemoryBytes, limits::groupMemoryBytes, "each group");
+}
+
+// Whether the round's IR stands.
+bool translateOnce(const TranslationInput& input, Knowledge& knowledge, Translation& result) {
+  Round round(result.module, knowledge, input.classes, input.heap, input.kernel);
+  Method entry = knowledge.roots[kernelRoot].root.type->findMethod(input.entry, "()V");
+  if (!entry || entry->is(access::isStatic))
+    throw Unsupported("the kernel has no method void " + std::string(input.entry) + "()");
+  try {
+    runEntry(round, entry);
+  } catch (const Unsupported& refusal) {
+    throw Untranslatable(refusal.what(), round.tables.finish(round.roots, input.surveyor));
+  }
+  result.plan = round.tables.finish(round.roots, input.surveyor);
+  if (knowledge.settle()) return false;
+  if (!round.obstacles.empty()) throw Unsupported(describeObstacles(round));
+  Recursion::lower(round.recursions);
+  round.emitter.finish();
+  return true;
+}
+
+} // namespace
+
+Translation translate(const TranslationInput& input, const Dump& dump) {
+  Translation result{{std::make_unique<llvm::LLVMContext>()}};
+  Knowledge knowledge;
+  try {
+    for (unsigned rounds = 1; !translateOnce(input, knowledge, result); ++rounds)
+      if (rounds == limits::rounds)
+        throw Unsupported("the kernel's objects refer to one another in too many ways. Keep their fields in arrays.");
+    checkMemory(result.module);
+  } catch (const Untranslatable&) {
+    throw;
+  } catch (const Unsupported& refusal) {
+    throw Untranslatable(refusal.what(), std::move(result.plan));
+  }
+  llvm::Module& module = *result.module.module;
+  llvm::EliminateUnreachableBlocks(workItemOf(module));
+  show(dump, Stage::Frontend, module);
+  verify(module, "translation");
+  optimise(module);
+  show(dump, Stage::Ir, module);
+  return result;
+}
+
+} // namespace lanework

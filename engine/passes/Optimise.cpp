@@ -1,0 +1,72 @@
+#include "passes/Optimise.h"
+
+#include "ir/KernelModule.h"
+#include "math/MathLibrary.h"
+#include "passes/Inline.h"
+#include "passes/PassRunner.h"
+#include "passes/PruneChecks.h"
+#include "passes/UnrollPrivateLoops.h"
+
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/SCCP.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+
+namespace lanework {
+namespace {
+
+void addCleanUp(llvm::FunctionPassManager& passes) {
+  passes.addPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG));
+  passes.addPass(llvm::EarlyCSEPass(true));
+  passes.addPass(llvm::SimplifyCFGPass());
+  passes.addPass(llvm::InstCombinePass());
+  passes.addPass(PruneChecks());
+}
+
+void addLoopPasses(llvm::FunctionPassManager& passes) {
+  llvm::LoopPassManager hoisting, unrolling;
+  hoisting.addPass(llvm::LoopRotatePass());
+  hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
+  passes.addPass(llvm::createFunctionToLoopPassAdaptor(std::move(hoisting), true));
+  passes.addPass(llvm::SimplifyCFGPass());
+  passes.addPass(UnrollPrivateLoops());
+  // Counters stay 32 bits wide: twice as many fit a vector, and a GPU's registers are no wider.
+  unrolling.addPass(llvm::IndVarSimplifyPass(false));
+  unrolling.addPass(llvm::LoopFullUnrollPass());
+  passes.addPass(llvm::createFunctionToLoopPassAdaptor(std::move(unrolling)));
+}
+
+} // namespace
+
+void optimise(llvm::Module& module) {
+  llvm::Function& workItem = workItemOf(module);
+  linkMath(module);
+  inlineCalls(workItem);
+
+  llvm::FunctionPassManager passes;
+  addCleanUp(passes);
+  passes.addPass(llvm::SCCPPass());
+  passes.addPass(llvm::CorrelatedValuePropagationPass());
+  passes.addPass(llvm::SimplifyCFGPass());
+  addLoopPasses(passes);
+  addCleanUp(passes);
+  // Partial redundancy elimination would merge addresses through phis, and hide their strides.
+  passes.addPass(llvm::GVNPass(llvm::GVNOptions().setPRE(false).setLoadPRE(false)));
+  passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(llvm::LICMOptions()), true));
+  passes.addPass(PruneChecks());
+  passes.addPass(llvm::ADCEPass());
+  passes.addPass(llvm::SimplifyCFGPass());
+  runPasses(workItem, passes);
+  verify(module, "the shared passes");
+}
+
+} // namespace lanework

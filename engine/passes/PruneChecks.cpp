@@ -1,0 +1,54 @@
+#include "passes/PruneChecks.h"
+
+#include "ir/Markers.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+
+namespace lanework {
+namespace {
+
+// Only what comes before the loop's first other effect may move: a work-item must fail at the check that the JVM would.
+void hoistLeadingChecks(const llvm::Loop& loop) {
+  llvm::BasicBlock* preheader = loop.getLoopPreheader();
+  if (!preheader) return;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(*loop.getHeader())) {
+    bool isMovable = isCheck(&instruction) || instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
+                     (!instruction.mayReadOrWriteMemory() && llvm::isSafeToSpeculativelyExecute(&instruction));
+    if (isMovable && loop.hasLoopInvariantOperands(&instruction))
+      instruction.moveBefore(preheader->getTerminator()->getIterator());
+    else if (instruction.mayHaveSideEffects())
+      return;
+  }
+}
+
+void removePassedChecks(const llvm::DominatorTree& dominators) {
+  // Blocks come in depth-first order, so if any earlier check of a condition dominates, the latest one kept does.
+  llvm::DenseMap<llvm::Value*, llvm::Instruction*> latest;
+  for (const llvm::DomTreeNode* node : llvm::depth_first(dominators.getRootNode())) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(*node->getBlock())) {
+      if (!isCheck(&instruction)) continue;
+      llvm::Value* ok = instruction.getOperand(0);
+      llvm::Instruction*& earlier = latest[ok];
+      if (ok == llvm::ConstantInt::getTrue(ok->getContext()) ||
+          (earlier && dominators.dominates(earlier, &instruction)))
+        instruction.eraseFromParent();
+      else
+        earlier = &instruction;
+    }
+  }
+}
+
+} // namespace
+
+llvm::PreservedAnalyses PruneChecks::run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+  const auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
+  removePassedChecks(dominators);
+  for (const llvm::Loop* loop : llvm::reverse(analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()))
+    hoistLeadingChecks(*loop);
+  return llvm::PreservedAnalyses::allInSet<llvm::CFGAnalyses>();
+}
+
+} // namespace lanework
