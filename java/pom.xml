@@ -80,6 +80,16 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.2</version>
+        <configuration>
+          <!-- A JVM that has thrown often leaves the message out of its exceptions, and would be a poor oracle. -->
+          <argLine>-XX:-OmitStackTraceInFastThrow --enable-native-access=ALL-UNNAMED</argLine>
+          <workingDirectory>${project.build.directory}</workingDirectory>
+          <systemPropertyVariables>
+            <lanework.fallback>error</lanework.fallback>
+            <lanework.test.jar>${root}/build/lanework.jar</lanework.test.jar>
+            <lanework.test.ptxas>${root}/.cache/ptxas</lanework.test.ptxas>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
