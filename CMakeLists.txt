@@ -22,6 +22,7 @@ add_subdirectory(tools)
 
 enable_testing()
 add_subdirectory(tests/engine)
+add_subdirectory(tests/laneworkc)
 
 option(LANEWORK_FUZZ "Build the libFuzzer target, with ASan and UBSan" OFF)
 if(LANEWORK_FUZZ)

@@ -7,11 +7,13 @@ cmake_path(GET javac PARENT_PATH jdk_programs)
 file(GLOB installed_jmods /usr/lib/jvm/*/jmods)
 find_file(LANEWORK_JAVA_BASE java.base.jmod HINTS ${jdk_programs}/../jmods ${installed_jmods} REQUIRED)
 
-# lanework_classes(TARGET SOURCE...): compiles Java into the folder that the target's property CLASSES names.
+# lanework_classes(TARGET SOURCE...): compiles Java, and the API that it uses, into the folder
+# that the target's property CLASSES names.
 function(lanework_classes target)
   set(classes ${CMAKE_CURRENT_BINARY_DIR}/${target}_classes)
   add_custom_command(OUTPUT ${classes}.stamp
-    COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -nowarn -d ${classes} ${ARGN}
+    COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -nowarn -d ${classes}
+            -sourcepath ${PROJECT_SOURCE_DIR}/java/src/main/java ${ARGN}
     COMMAND ${CMAKE_COMMAND} -E touch ${classes}.stamp
     DEPENDS ${ARGN})
   add_custom_target(${target} ALL DEPENDS ${classes}.stamp)

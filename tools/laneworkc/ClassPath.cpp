@@ -43,6 +43,8 @@ void ClassPath::add(const fs::path& entry) {
   if (!fs::exists(entry)) throw std::runtime_error(entry.string() + " does not exist");
   if (fs::is_directory(entry)) {
     sources_.emplace_back([entry](const std::string& name) { return readFile(entry / name); });
+    for (const fs::path& child : fs::directory_iterator(entry))
+      if (child.extension() == ".jmod") add(child);
     return;
   }
   bool isJmod = entry.extension() == ".jmod";
@@ -93,13 +95,6 @@ const Class& ClassPath::load(std::string_view name) {
 
 const Class& ClassPath::loadDescriptor(std::string_view descriptor) {
   return load(descriptor.starts_with('L') ? descriptor.substr(1, descriptor.size() - 2) : descriptor);
-}
-
-std::vector<const Class*> ClassPath::loaded() const {
-  std::vector<const Class*> all;
-  all.reserve(classes_.size());
-  for (const auto& [name, type] : classes_) all.push_back(type.get());
-  return all;
 }
 
 } // namespace lanework

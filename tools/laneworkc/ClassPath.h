@@ -12,7 +12,7 @@ namespace lanework {
 
 class ClassPath final : public ClassResolver {
 public:
-  /// Appends a folder of classes, a jar or a jmod. Throws std::runtime_error if it is none of them.
+  /// Appends a folder of classes or of jmods, a jar or a jmod. Throws std::runtime_error if it is none of them.
   void add(const std::filesystem::path& entry);
 
   /// `name` is internal: "java/lang/String", "[I". Throws Unsupported if the class is missing or malformed.
@@ -20,9 +20,6 @@ public:
   /// The class of a reference's field descriptor.
   const Class& loadDescriptor(std::string_view descriptor);
   const Class& resolve(const Class&, std::string_view name) override { return load(name); }
-
-  /// The classes loaded so far, by name.
-  std::vector<const Class*> loaded() const;
 
 private:
   using Source = std::function<std::optional<std::string>(const std::string& fileName)>;

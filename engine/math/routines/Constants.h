@@ -29,12 +29,12 @@ struct Constants<float> {
   static constexpr float sine[] = {-0x1.555544p-3F, 0x1.1106c4p-7F, -0x1.991ad6p-13F};
   /// cos r = 1 - r^2 / 2 + r^4 P(r^2), for |r| <= pi / 4.
   static constexpr float cosine[] = {0x1.55554ap-5F, -0x1.6c0c14p-10F, 0x1.99de6ep-16F};
-  /// sin r = r + r^3 P(r^2), for |r| <= pi / 2.
-  static constexpr float wideSine[] = {-0x1.55554cp-3F, 0x1.110ed6p-7F, -0x1.9f6fb8p-13F, 0x1.5db2a8p-19F};
   /// atan t = t + t^3 P(t^2), for |t| <= 1.
   static constexpr float arctangent[] = {-0x1.55554p-2F,  0x1.999266p-3F,  -0x1.24262ap-3F,
                                          0x1.c0c8e2p-4F,  -0x1.58bcfap-4F, 0x1.dc9822p-5F,
                                          -0x1.012eb6p-5F, 0x1.6964dp-7F,   -0x1.dcc192p-10F};
+  /// sin r = r + r^3 P(r^2), for |r| <= pi / 2.
+  static constexpr float wideSine[] = {-0x1.55554cp-3F, 0x1.110ed6p-7F, -0x1.9f6fb8p-13F, 0x1.5db2a8p-19F};
   /// log(1 + f) = f + f^2 P(f), for 1 + f between the roots of 1/2 and 2.
   static constexpr float directLog[] = {-0x1.fffffap-2F, 0x1.5556fp-2F,  -0x1.0004a8p-2F, 0x1.98d3aep-3F,
                                         -0x1.535c1ep-3F, 0x1.317bbap-3F, -0x1.2505ep-3F,  0x1.65f7d2p-4F};
@@ -75,6 +75,13 @@ struct Constants<double> {
   /// cos r = 1 - r^2 / 2 + r^4 P(r^2), for |r| <= pi / 4.
   static constexpr double cosine[] = {0x1.5555555555549p-5,   -0x1.6c16c16c14bcfp-10, 0x1.a01a019c24ef1p-16,
                                       -0x1.27e4f7a4ef5b3p-22, 0x1.1ee9a7aa12ce6p-29,  -0x1.8f8b74ea2221cp-37};
+  /// atan t = t + t^3 P(t^2), for |t| <= 1.
+  static constexpr double arctangent[] = {
+      -0x1.555555555552ap-2, 0x1.9999999995aeep-3,  -0x1.2492492392512p-3,  0x1.c71c71842d5f4p-4,
+      -0x1.745d11fb97217p-4, 0x1.3b136a1c19309p-4,  -0x1.110e6db878732p-4,  0x1.e1bcf958e52b6p-5,
+      -0x1.ae6453fbe5613p-5, 0x1.82eec431d4d9ep-5,  -0x1.59d82485a752p-5,   0x1.2c9878b72b312p-5,
+      -0x1.eb4a3f55ea4dbp-6, 0x1.69d9b280e94fdp-6,  -0x1.ca99b44bf8258p-7,  0x1.dc0739256a0b5p-8,
+      -0x1.7ea90e37abf8bp-9, 0x1.ba40437918d5ep-11, -0x1.44a6cb3c20065p-13, 0x1.c4a77a77fc004p-17};
 };
 
 } // namespace lanework::routines

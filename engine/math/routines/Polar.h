@@ -1,4 +1,4 @@
-// The length and the angle of a vector, in the one type each for which libclc misses the bound.
+// The length and the angle of a vector.
 #pragma once
 
 #include "math/routines/Pair.h"
@@ -20,25 +20,26 @@ inline double hypot(double x, double y) {
 }
 
 /// A multiple of pi / 2, plus or minus the arctangent of the smaller side over the larger.
-inline float atan2(float y, float x) {
-  using Known = Constants<float>;
-  bool isSteep = abs(y) > abs(x), isLeft = bitsOf(x) >> signPlace<float>;
-  float small = abs(isSteep ? x : y), large = abs(isSteep ? y : x);
+template <typename Real>
+Real atan2(Real y, Real x) {
+  using Known = Constants<Real>;
+  bool isSteep = abs(y) > abs(x), isLeft = bitsOf(x) >> signPlace<Real>;
+  Real small = abs(isSteep ? x : y), large = abs(isSteep ? y : x);
   // Keeps the division's residual from underflowing.
-  float scale = large < 1 ? 0x1p48F : 1;
+  Real scale = large < 1 ? powerOfTwo<Real>(2 * fractionBits<Real>) : 1;
   small *= scale;
   large *= scale;
-  float t = small / large, square = t * t;
-  float lost = large < infinity<float> ? fma(-t, large, small) / large : 0;
-  float tail = fma(square * t, polynomial(square, Known::arctangent), lost * fma(square, -0.5F, 1.0F));
+  Real t = small / large, square = t * t;
+  Real lost = large < infinity<Real> ? fma(-t, large, small) / large : 0;
+  Real tail = fma(square * t, polynomial(square, Known::arctangent), lost * fma(square, Real(-0.5), Real(1)));
   if (small == large) {
-    // Java wants the nearest float to each diagonal; two infinities make one, and two zeros do not.
+    // Java wants the nearest number to each diagonal; two infinities make one, and two zeros do not.
     t = large == 0 ? 0 : Known::halfPi[0] / 2;
     tail = large == 0 ? 0 : Known::halfPi[1] / 2;
   }
-  float steps = isSteep ? 1 : isLeft ? 2 : 0, sign = isSteep == isLeft ? 1 : -1;
-  Pair<float> base{steps * Known::halfPi[0], steps * Known::halfPi[1]};
-  return copySign(orderedSum<float>(base, {sign * t, sign * tail}).rounded(), y);
+  Real steps = isSteep ? 1 : isLeft ? 2 : 0, sign = isSteep == isLeft ? 1 : -1;
+  Pair<Real> base{steps * Known::halfPi[0], steps * Known::halfPi[1]};
+  return copySign(orderedSum<Real>(base, {sign * t, sign * tail}).rounded(), y);
 }
 
 } // namespace lanework::routines

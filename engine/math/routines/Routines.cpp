@@ -14,7 +14,6 @@ double asin(double);
 double acos(double);
 double atan(double);
 double cbrt(double);
-double atan2(double, double);
 
 #define EXPORT(name, Real, parameters, result)                                                                         \
   Real name##Routine parameters asm("math." #name "." #Real);                                                          \
@@ -39,7 +38,7 @@ UNARY(log1p, own::log1p(x))
 BINARY(pow, own::pow(x, y), own::pow(x, y))
 BINARY(fmod, own::fmod(x, y), own::fmod(x, y))
 BINARY(IEEEremainder, own::nearestRemainder(x, y), own::nearestRemainder(x, y))
-BINARY(atan2, own::atan2(x, y), atan2(x, y))
+BINARY(atan2, own::atan2(x, y), own::atan2(x, y))
 BINARY(hypot, hypot(x, y), own::hypot(x, y))
 UNARY(acos, acos(x))
 UNARY(cbrt, cbrt(x))

@@ -89,10 +89,10 @@ def constants(bits):
     yield "cosine", "cos r = 1 - r^2 / 2 + r^4 P(r^2), for |r| <= pi / 4.", \
         fit(lambda z: (cos(sqrt(z)) - 1 + z / 2) / z**2, lambda z: z * z / cos(sqrt(z)),
             0, quarter, 3 if single else 6, bits)
+    yield "arctangent", "atan t = t + t^3 P(t^2), for |t| <= 1.", \
+        fit(lambda z: (atan(sqrt(z)) / sqrt(z) - 1) / z, lambda z: z, 0, mpf(1), 9 if single else 20, bits)
     if single:
         yield "wideSine", "sin r = r + r^3 P(r^2), for |r| <= pi / 2.", sine((pi / 2 * 1.004) ** 2, 4)
-        yield "arctangent", "atan t = t + t^3 P(t^2), for |t| <= 1.", \
-            fit(lambda z: (atan(sqrt(z)) / sqrt(z) - 1) / z, lambda z: z, 0, mpf(1), 9, bits)
         yield "directLog", "log(1 + f) = f + f^2 P(f), for 1 + f between the roots of 1/2 and 2.", \
             fit(lambda f: (log(1 + f) - f) / f**2, lambda f: f * f / log(1 + f), sqrt(0.5) - 1, sqrt(2) - 1, 8, bits)
 
