@@ -46,8 +46,8 @@ void removePassedChecks(const llvm::DominatorTree& dominators) {
 llvm::PreservedAnalyses PruneChecks::run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   const auto& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
   removePassedChecks(dominators);
-  for (const llvm::Loop* loop : llvm::reverse(analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder()))
-    hoistLeadingChecks(*loop);
+  auto loops = analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder();
+  for (const llvm::Loop* loop : llvm::reverse(loops)) hoistLeadingChecks(*loop);
   return llvm::PreservedAnalyses::allInSet<llvm::CFGAnalyses>();
 }
 

@@ -37,7 +37,8 @@ llvm::PreservedAnalyses UnrollPrivateLoops::run(llvm::Function& function, llvm::
   auto& evolution = analyses.getResult<llvm::ScalarEvolutionAnalysis>(function);
   const auto& loops = analyses.getResult<llvm::LoopAnalysis>(function);
   llvm::DenseMap<const llvm::Loop*, uint64_t> sizes;
-  for (llvm::Loop* loop : llvm::reverse(loops.getLoopsInPreorder())) {
+  auto outermostFirst = loops.getLoopsInPreorder();
+  for (llvm::Loop* loop : llvm::reverse(outermostFirst)) {
     uint64_t size = 0;
     bool isWorthIt = false;
     for (llvm::BasicBlock* block : loop->blocks()) {
