@@ -7,7 +7,7 @@ function(lanework_test folder)
   target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gtest_main)
   if(lanework_llvm IN_LIST ARGN)
     target_precompile_headers(${folder}_test REUSE_FROM lanework_llvm_headers)
-    target_compile_options(${folder}_test PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+    target_compile_options(${folder}_test PRIVATE -fPIC "SHELL:-Xclang -fno-pch-timestamp")
   endif()
   add_test(NAME ${folder} COMMAND ${folder}_test)
 endfunction()
@@ -20,3 +20,4 @@ target_compile_definitions(classfile_test PRIVATE
   FIXTURE_CLASSES="$<TARGET_PROPERTY:classfile_fixtures,CLASSES>" JAVA_BASE_JMOD="${LANEWORK_JAVA_BASE}")
 
 lanework_test(math lanework_accuracy)
+lanework_test(simd lanework_codegen_cpu lanework_support lanework_llvm)

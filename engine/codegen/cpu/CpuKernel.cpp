@@ -1,0 +1,118 @@
+#include "codegen/cpu/CpuKernel.h"
+
+#include "analysis/Shape.h"
+#include "codegen/cpu/Entry.h"
+#include "codegen/cpu/LoadedCode.h"
+#include "codegen/cpu/MakeStep.h"
+#include "codegen/cpu/Processor.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace lanework {
+namespace {
+
+/// A narrower vector loses to scalar code.
+constexpr unsigned minLanes = 4;
+/// A range is cut into at least this many vectors if it can be, so that every thread gets some.
+constexpr double minVectors = 32;
+
+struct Routine {
+  size_t scratchBytes;
+  /// Kept loaded because the code calls it.
+  std::shared_ptr<Routine> fallback;
+  std::unique_ptr<LoadedCode> code;
+};
+
+CpuEntry entryOf(const std::shared_ptr<Routine>& routine) {
+  return routine ? reinterpret_cast<CpuEntry>(routine->code->entry()) : nullptr;
+}
+
+} // namespace
+
+struct CpuKernel::State {
+  const KernelModule& kernel;
+  CpuOptions options;
+  Processor processor{options.processor};
+  unsigned preferred = 0;
+  std::map<Variant, std::shared_ptr<Routine>> routines;
+
+  bool runsByGroup() const { return kernel.signature.hasBarrier || kernel.signature.groupMemoryBytes > 0; }
+
+  std::unique_ptr<llvm::Module> copyModule() const {
+    std::unique_ptr<llvm::Module> module = llvm::CloneModule(*kernel.module);
+    processor.adopt(*module);
+    return module;
+  }
+
+  /// The kernel's preference, cut down until little of a row is left over.
+  unsigned lanesFor(const Grid& grid) {
+    if (options.lanes != 0) return options.lanes;
+    unsigned width = runsByGroup() ? grid.local[0] : grid.global[0], least = processor.unit().registerLanes();
+    if (width < minLanes) return 1;
+    if (preferred == 0) {
+      Variant trial{.lanes = least, .group = runsByGroup() ? std::optional(grid.local) : std::nullopt};
+      preferred = preferredLanes(makeStep(*copyModule(), trial), processor.unit(), trial.mayDecline());
+    }
+    double items = double(grid.global[0]) * grid.global[1] * grid.global[2];
+    unsigned lanes = std::min(preferred, llvm::bit_ceil(width));
+    auto leftOver = [&] { return runsByGroup() ? -width % lanes : width % lanes; };
+    while (lanes > least && (leftOver() > width / 8 || items < minVectors * lanes)) lanes /= 2;
+    return lanes;
+  }
+
+  Variant tailOf(const Variant& body) const {
+    return {.lanes = std::min(body.lanes, processor.unit().registerLanes()), .masked = true};
+  }
+
+  std::shared_ptr<Routine> routineFor(const Variant& variant) {
+    std::shared_ptr<Routine>& routine = routines[variant];
+    if (!routine) routine = compile(variant);
+    return routine;
+  }
+
+  std::shared_ptr<Routine> compile(const Variant& variant) {
+    std::unique_ptr<llvm::Module> module = copyModule();
+    std::optional<VectorStep> step =
+        vectorise(makeStep(*module, variant), variant.lanes, processor.unit(), variant.mayDecline());
+    // Scalar code takes any piece of a row, so it stands in for a body and a tail alike.
+    if (!step) return routineFor({.group = variant.group});
+
+    Entry entry = buildEntry(*step, kernel.signature, variant);
+    std::unique_ptr<llvm::MemoryBuffer> object = processor.compile(*entry.function, options.dump);
+    std::shared_ptr<Routine> fallback = step->declines ? routineFor(tailOf(variant)) : nullptr;
+    LoadedCode::Symbols imports;
+    if (fallback) imports[fallbackName] = fallback->code->entry();
+    return std::make_shared<Routine>(std::max(entry.scratchBytes, fallback ? fallback->scratchBytes : 0), fallback,
+                                     std::make_unique<LoadedCode>(std::move(object), entryName, imports));
+  }
+};
+
+CpuKernel::CpuKernel(const KernelModule& module, CpuOptions options) : state_(new State{module, std::move(options)}) {
+  unsigned lanes = state_->options.lanes;
+  if (lanes > maxLanes || (lanes != 0 && !llvm::has_single_bit(lanes)))
+    throw std::invalid_argument("the number of lanes must be a power of two, at most " + std::to_string(maxLanes));
+}
+
+CpuKernel::~CpuKernel() = default;
+
+CpuCode CpuKernel::codeFor(const Grid& grid) {
+  Variant variant{.lanes = state_->lanesFor(grid)};
+  auto lanes = static_cast<int32_t>(variant.lanes);
+  CpuRoutines routines{.byGroup = state_->runsByGroup()};
+  std::shared_ptr<Routine> body, tail;
+  if (routines.byGroup) {
+    variant.group = grid.local;
+    variant.masked = grid.local[0] % lanes != 0;
+    body = state_->routineFor(variant);
+  } else {
+    routines.step = lanes;
+    if (grid.global[0] >= lanes) body = state_->routineFor(variant);
+    if (grid.global[0] % lanes != 0) tail = state_->routineFor(state_->tailOf(variant));
+  }
+  routines.body = entryOf(body);
+  routines.tail = entryOf(tail);
+  routines.scratchBytes = std::max(body ? body->scratchBytes : 0, tail ? tail->scratchBytes : 0);
+  return {routines, std::make_shared<std::array<std::shared_ptr<Routine>, 2>>(std::array{body, tail})};
+}
+
+} // namespace lanework

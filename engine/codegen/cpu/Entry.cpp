@@ -1,0 +1,216 @@
+#include "codegen/cpu/Entry.h"
+
+#include "codegen/cpu/MakeStep.h"
+#include "ir/KernelModule.h"
+#include "simd/FailureExit.h"
+
+namespace lanework {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Value;
+
+/// As in CpuEntry.
+enum class Parameter : uint8_t { Arguments, Grid, Scratch, Failure, Begin, End, Y, Z };
+
+llvm::Function* declareEntry(llvm::Module& module, const char* name) {
+  llvm::IRBuilder<> types(module.getContext());
+  llvm::SmallVector<llvm::Type*> parameters(4, types.getPtrTy());
+  parameters.append(4, types.getInt32Ty());
+  auto* entry = llvm::Function::Create(llvm::FunctionType::get(types.getInt1Ty(), parameters, false),
+                                       llvm::Function::ExternalLinkage, name, module);
+  entry->addRetAttr(llvm::Attribute::ZExt);
+  entry->setDoesNotThrow();
+  for (llvm::Argument& parameter : entry->args())
+    if (parameter.getType()->isPointerTy()) parameter.addAttr(llvm::Attribute::NoAlias);
+  entry->addParamAttr(static_cast<unsigned>(Parameter::Scratch),
+                      llvm::Attribute::getWithAlignment(module.getContext(), llvm::Align(frameAlignment)));
+  return entry;
+}
+
+class EntryBuilder {
+public:
+  EntryBuilder(const VectorStep& step, const KernelSignature& signature, const Variant& variant)
+      : step_(step), signature_(signature), variant_(variant),
+        entry_(declareEntry(*step.function->getParent(), entryName)), builder_(entry_->getContext()) {}
+
+  Entry build() {
+    builder_.SetInsertPoint(newBlock("entry"));
+    loadParameters();
+    size_t scratchBytes = variant_.group ? runGroups() : runFlat();
+    builder_.CreateRet(builder_.getTrue());
+    absorb(*call_);
+    return {entry_, scratchBytes};
+  }
+
+private:
+  Value* parameter(Parameter which) const { return entry_->getArg(static_cast<unsigned>(which)); }
+  Value* coordinate(unsigned dimension) const { return parameter(dimension == 1 ? Parameter::Y : Parameter::Z); }
+  Value*& builtin(Builtin which, unsigned dimension = 0) { return values_[parameterOf(which, dimension)]; }
+  Value* number(uint32_t value) { return builder_.getInt32(value); }
+  BasicBlock* newBlock(const char* name) { return BasicBlock::Create(entry_->getContext(), name, entry_); }
+  Value* at(Parameter base, size_t offset) { return builder_.CreatePtrAdd(parameter(base), builder_.getInt64(offset)); }
+
+  void loadParameters() {
+    auto fromGrid = [&](size_t offset) {
+      return builder_.CreateLoad(builder_.getInt32Ty(), at(Parameter::Grid, offset));
+    };
+    values_.assign(groupMemoryParameter, number(0));
+    for (unsigned dimension = 0; dimension < 3; ++dimension) {
+      Value* global = builtin(Builtin::GlobalSize, dimension) = fromGrid(offsetof(Grid, global) + 4 * dimension);
+      Value* local = builtin(Builtin::LocalSize, dimension) =
+          variant_.group ? number((*variant_.group)[dimension]) : fromGrid(offsetof(Grid, local) + 4 * dimension);
+      builtin(Builtin::GroupCount, dimension) = builder_.CreateUDiv(global, local);
+    }
+    builtin(Builtin::Pass) = fromGrid(offsetof(Grid, pass));
+    values_.push_back(builder_.CreateAddrSpaceCast(parameter(Parameter::Scratch), builder_.getPtrTy(space::group)));
+    for (auto [slot, kind] : llvm::enumerate(signature_.arguments))
+      values_.push_back(builder_.CreateLoad(typeOf(kind, entry_->getContext()), at(Parameter::Arguments, 8 * slot)));
+  }
+
+  void loop(Value* begin, Value* end, llvm::function_ref<void(Value*)> emitBody) {
+    BasicBlock *before = builder_.GetInsertBlock(), *body = newBlock("loop"), *after = newBlock("loop.done");
+    builder_.CreateCondBr(builder_.CreateICmpULT(begin, end), body, after);
+    builder_.SetInsertPoint(body);
+    llvm::PHINode* index = builder_.CreatePHI(builder_.getInt32Ty(), 2);
+    emitBody(index);
+    Value* next = builder_.CreateAdd(index, number(1), "", true, true);
+    index->addIncoming(begin, before);
+    index->addIncoming(next, builder_.GetInsertBlock());
+    builder_.CreateCondBr(builder_.CreateICmpULT(next, end), body, after);
+    builder_.SetInsertPoint(after);
+  }
+
+  void when(Value* condition, llvm::function_ref<void()> emitBody) {
+    BasicBlock *body = newBlock("then"), *after = newBlock("then.done");
+    builder_.CreateCondBr(condition, body, after);
+    builder_.SetInsertPoint(body);
+    emitBody();
+    builder_.CreateBr(after);
+    builder_.SetInsertPoint(after);
+  }
+
+  void failUnless(Value* ok, llvm::function_ref<void()> emitRecord) {
+    BasicBlock* passed = branchUnless(builder_, ok);
+    emitRecord();
+    builder_.CreateRet(builder_.getFalse());
+    builder_.SetInsertPoint(passed);
+  }
+
+  /// Returns the status, unless a lane failed.
+  Value* runStep(Value* resume, Value* frame, Value* lanesInRow) {
+    llvm::SmallVector<Value*> arguments{number(0), resume, frame, parameter(Parameter::Failure)};
+    llvm::append_range(arguments, values_);
+    arguments.push_back(lanesInRow);
+    call_ = builder_.CreateCall(step_.function, arguments);
+    failUnless(builder_.CreateIsNotNeg(call_), [&] {
+      builder_.CreateStore(builtin(Builtin::Pass), at(Parameter::Failure, offsetof(FailureRecord, pass)));
+      for (unsigned dimension = 0; dimension < 3; ++dimension) {
+        Value* id = builtin(Builtin::GlobalId, dimension);
+        builder_.CreateStore(dimension == 0 ? builder_.CreateAdd(id, builder_.CreateNot(call_)) : id,
+                             at(Parameter::Failure, offsetof(FailureRecord, globalId) + 4 * dimension));
+      }
+    });
+    return call_;
+  }
+
+  size_t runFlat() {
+    for (unsigned dimension : {1, 2}) {
+      Value *id = coordinate(dimension), *size = builtin(Builtin::LocalSize, dimension);
+      builtin(Builtin::GlobalId, dimension) = id;
+      builtin(Builtin::LocalId, dimension) = builder_.CreateURem(id, size);
+      builtin(Builtin::GroupId, dimension) = builder_.CreateUDiv(id, size);
+    }
+    Value *lanes = number(variant_.lanes), *end = parameter(Parameter::End);
+    Value* vectors = builder_.CreateUDiv(builder_.CreateAdd(end, number(variant_.lanes - 1)), lanes);
+    loop(builder_.CreateUDiv(parameter(Parameter::Begin), lanes), vectors, [&](Value* vector) {
+      Value* first = builtin(Builtin::GlobalId) = builder_.CreateMul(vector, lanes, "", true, true);
+      Value* status = runStep(number(stepNotStarted), parameter(Parameter::Scratch), builder_.CreateSub(end, first));
+      if (step_.declines) when(builder_.CreateICmpEQ(status, number(stepNotStarted)), [&] { fallBack(first); });
+    });
+    return step_.frameBytes;
+  }
+
+  void fallBack(Value* first) {
+    llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(entry_->args()));
+    arguments[static_cast<unsigned>(Parameter::Begin)] = first;
+    arguments[static_cast<unsigned>(Parameter::End)] = builder_.CreateAdd(first, number(variant_.lanes));
+    llvm::CallInst* call = builder_.CreateCall(declareEntry(*entry_->getParent(), fallbackName), arguments);
+    call->addFnAttr(llvm::Attribute::Cold);
+    failUnless(call, [] {});
+  }
+
+  unsigned vectorsInRow() const { return llvm::divideCeil((*variant_.group)[0], variant_.lanes); }
+
+  /// Returns how many of the vector's lanes lie in the group.
+  Value* enterVector(Value* vector) {
+    for (unsigned dimension = 0; dimension < 3; ++dimension) {
+      Value* count = number(dimension == 0 ? vectorsInRow() : (*variant_.group)[dimension]);
+      Value* local = builder_.CreateURem(vector, count);
+      vector = builder_.CreateUDiv(vector, count);
+      if (dimension == 0) local = builder_.CreateMul(local, number(variant_.lanes));
+      builtin(Builtin::LocalId, dimension) = local;
+      builtin(Builtin::GlobalId, dimension) = builder_.CreateAdd(
+          builder_.CreateMul(builtin(Builtin::GroupId, dimension), builtin(Builtin::LocalSize, dimension)), local);
+    }
+    return builder_.CreateSub(builtin(Builtin::LocalSize), builtin(Builtin::LocalId));
+  }
+
+  size_t runGroups() {
+    uint32_t vectors = vectorsInRow() * (*variant_.group)[1] * (*variant_.group)[2];
+    size_t statuses = llvm::alignTo(signature_.groupMemoryBytes, frameAlignment);
+    size_t frames = statuses + llvm::alignTo(sizeof(int32_t) * vectors, frameAlignment);
+    for (unsigned dimension : {1, 2}) builtin(Builtin::GroupId, dimension) = coordinate(dimension);
+    loop(parameter(Parameter::Begin), parameter(Parameter::End), [&](Value* group) {
+      builtin(Builtin::GroupId) = group;
+      builder_.CreateMemSet(parameter(Parameter::Scratch), builder_.getInt8(0), statuses, llvm::Align(frameAlignment));
+      if (signature_.hasBarrier)
+        return runInRounds(vectors, at(Parameter::Scratch, statuses), at(Parameter::Scratch, frames));
+      loop(number(0), number(vectors), [&](Value* vector) {
+        runStep(number(stepNotStarted), at(Parameter::Scratch, frames), enterVector(vector));
+      });
+    });
+    return frames + step_.frameBytes * (signature_.hasBarrier ? vectors : 1);
+  }
+
+  void runInRounds(uint32_t vectors, Value* statuses, Value* frames) {
+    llvm::Type* integer = builder_.getInt32Ty();
+    auto statusOf = [&](Value* vector) { return builder_.CreateGEP(integer, statuses, vector); };
+    Value* anyStopped = llvm::IRBuilder<>(&entry_->getEntryBlock().front()).CreateAlloca(integer);
+    loop(number(0), number(vectors),
+         [&](Value* vector) { builder_.CreateStore(number(stepNotStarted), statusOf(vector)); });
+
+    BasicBlock *round = newBlock("round"), *finished = newBlock("group.done");
+    builder_.CreateBr(round);
+    builder_.SetInsertPoint(round);
+    builder_.CreateStore(number(stepFinished), anyStopped);
+    loop(number(0), number(vectors), [&](Value* vector) {
+      Value* resume = builder_.CreateLoad(integer, statusOf(vector));
+      when(builder_.CreateICmpNE(resume, number(stepFinished)), [&] {
+        Value* frame = builder_.CreateGEP(llvm::ArrayType::get(builder_.getInt8Ty(), step_.frameBytes), frames, vector);
+        Value* status = runStep(resume, frame, enterVector(vector));
+        builder_.CreateStore(status, statusOf(vector));
+        builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(integer, anyStopped), status), anyStopped);
+      });
+    });
+    builder_.CreateCondBr(builder_.CreateIsNull(builder_.CreateLoad(integer, anyStopped)), finished, round);
+    builder_.SetInsertPoint(finished);
+  }
+
+  const VectorStep& step_;
+  const KernelSignature& signature_;
+  const Variant& variant_;
+  llvm::Function* entry_;
+  llvm::IRBuilder<> builder_;
+  /// The work-item's parameters, in lane 0.
+  llvm::SmallVector<Value*> values_;
+  llvm::CallInst* call_ = nullptr;
+};
+
+} // namespace
+
+Entry buildEntry(const VectorStep& step, const KernelSignature& signature, const Variant& variant) {
+  return EntryBuilder(step, signature, variant).build();
+}
+
+} // namespace lanework

@@ -1,0 +1,26 @@
+// Builds the function that the runtime calls (abi/CpuEntry.h): the loops that run a step over a piece of a row.
+//
+// Flat code runs one vector after another. Code for groups runs each vector of a group until it finishes or stops at a
+// barrier, and goes round again while any has stopped. Its scratch holds the group's memory, each vector's status, and
+// each vector's frame.
+#pragma once
+
+#include "abi/Signature.h"
+#include "codegen/cpu/Variant.h"
+#include "simd/Vectorise.h"
+
+namespace lanework {
+
+constexpr const char* entryName = "lanework_kernel";
+/// The CpuEntry that is called for a vector that the step declines.
+constexpr const char* fallbackName = "lanework_fallback";
+
+struct Entry {
+  llvm::Function* function;
+  size_t scratchBytes;
+};
+
+/// Uses up the step, which was made by makeStep.
+Entry buildEntry(const VectorStep& step, const KernelSignature& signature, const Variant& variant);
+
+} // namespace lanework

@@ -1,0 +1,81 @@
+#include "codegen/cpu/MakeStep.h"
+
+#include "ir/KernelModule.h"
+#include "simd/Step.h"
+#include "support/Error.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace lanework {
+namespace {
+
+using llvm::Value;
+
+constexpr unsigned ownParameters = static_cast<unsigned>(StepParameter::Count);
+
+llvm::Function& declareStep(llvm::Function& workItem) {
+  llvm::IRBuilder<> types(workItem.getContext());
+  llvm::SmallVector<llvm::Type*> parameters{types.getInt32Ty(), types.getInt32Ty(), types.getPtrTy(), types.getPtrTy()};
+  llvm::append_range(parameters, workItem.getFunctionType()->params());
+  parameters.push_back(types.getInt32Ty());
+  return *llvm::Function::Create(llvm::FunctionType::get(types.getInt32Ty(), parameters, false),
+                                 llvm::Function::ExternalLinkage, "step", workItem.getParent());
+}
+
+// Each id is written so that its alignment and its sign show.
+void giveLaneIds(llvm::IRBuilder<>& builder, llvm::MutableArrayRef<Value*> values, Value* lane,
+                 const Variant& variant) {
+  auto builtin = [&](Builtin which, unsigned dimension = 0) -> Value*& {
+    return values[parameterOf(which, dimension)];
+  };
+  auto inLane = [&](Value* first, uint32_t alignment) {
+    return builder.CreateAdd(builder.CreateAnd(first, INT32_MAX & -alignment), lane);
+  };
+  Value*& globalId = builtin(Builtin::GlobalId);
+  if (variant.group) {
+    for (unsigned dimension = 0; dimension < 3; ++dimension)
+      builtin(Builtin::LocalSize, dimension) = builder.getInt32((*variant.group)[dimension]);
+    globalId = inLane(globalId, variant.masked ? 1 : variant.lanes);
+    builtin(Builtin::LocalId) = inLane(builtin(Builtin::LocalId), variant.lanes);
+    return;
+  }
+  globalId = inLane(globalId, variant.lanes);
+  builtin(Builtin::LocalId) = builder.CreateURem(globalId, builtin(Builtin::LocalSize));
+  builtin(Builtin::GroupId) = builder.CreateUDiv(globalId, builtin(Builtin::LocalSize));
+}
+
+} // namespace
+
+llvm::Function& makeStep(llvm::Module& module, const Variant& variant) {
+  llvm::Function& workItem = workItemOf(module);
+  llvm::Function& step = declareStep(workItem);
+  auto newBlock = [&](const char* name) { return llvm::BasicBlock::Create(module.getContext(), name, &step); };
+  llvm::BasicBlock *start = newBlock("step"), *work = newBlock("work"), *done = newBlock("done");
+  llvm::IRBuilder<> builder(start);
+  Value* lane = variant.lanes == 1 ? static_cast<Value*>(builder.getInt32(0)) : parameterOf(step, StepParameter::Lane);
+  llvm::SmallVector<Value*> values(llvm::make_pointer_range(llvm::drop_begin(step.args(), ownParameters)));
+  Value* lanesInRow = values.pop_back_val();
+  giveLaneIds(builder, values, lane, variant);
+  builder.CreateCondBr(variant.masked ? builder.CreateICmpSLT(lane, lanesInRow) : builder.getTrue(), work, done);
+
+  builder.SetInsertPoint(work);
+  llvm::CallInst* call = builder.CreateCall(&workItem, values);
+  builder.CreateBr(done);
+  builder.SetInsertPoint(done);
+  builder.CreateRet(builder.getInt32(stepFinished));
+  absorb(*call);
+  // An unused division would still make the step test for rows.
+  for (llvm::Instruction& id : llvm::make_early_inc_range(llvm::reverse(*start)))
+    if (id.isBinaryOp() && id.use_empty()) id.eraseFromParent();
+  return step;
+}
+
+void absorb(llvm::CallInst& call) {
+  llvm::Function* callee = call.getCalledFunction();
+  llvm::InlineFunctionInfo information;
+  require(llvm::InlineFunction(call, information, false, nullptr, false).isSuccess(), "a step cannot be inlined");
+  callee->eraseFromParent();
+}
+
+} // namespace lanework

@@ -1,0 +1,101 @@
+#include "codegen/cpu/Processor.h"
+
+#include "ir/KernelModule.h"
+#include "ir/Targets.h"
+#include "simd/PassList.h"
+#include "simd/WideMasks.h"
+#include "support/Error.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Mem2Reg.h>
+
+namespace lanework {
+namespace {
+
+constexpr const char* triple = "x86_64-unknown-linux-gnu";
+
+const llvm::Target& x86() {
+  registerTargets();
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(llvm::Triple(triple), error);
+  require(target, "LLVM has no x86-64 target");
+  return *target;
+}
+
+std::unique_ptr<llvm::TargetMachine> machineFor(const std::string& name) {
+  if (!name.empty() && llvm::X86::parseArchX86(name, true) == llvm::X86::CK_None)
+    throw std::invalid_argument("'" + name + "' is not the name of an x86-64 processor");
+  llvm::SubtargetFeatures features;
+  if (name.empty())
+    for (const auto& feature : llvm::sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+  // Even a slow gather beats what LLVM makes of a masked one otherwise: a branch for each lane.
+  features.AddFeature("fast-gather");
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return std::unique_ptr<llvm::TargetMachine>(
+      x86().createTargetMachine(llvm::Triple(triple), name.empty() ? llvm::sys::getHostCPUName() : name,
+                                features.getString(), options, llvm::Reloc::PIC_, llvm::CodeModel::Small));
+}
+
+VectorUnit unitOf(const llvm::MCSubtargetInfo& subtarget) {
+  if (subtarget.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl"))
+    return {.registerBits = 512, .registers = 32, .hasMaskedAccess = true, .hasMaskRegisters = true};
+  if (subtarget.checkFeatures("+avx2")) return {.registerBits = 256, .hasMaskedAccess = true};
+  return {};
+}
+
+} // namespace
+
+Processor::Processor(const std::string& name)
+    : machine_(machineFor(name)), unit_(unitOf(*machine_->getMCSubtargetInfo())) {}
+
+void Processor::adopt(llvm::Module& module) const {
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+}
+
+std::unique_ptr<llvm::MemoryBuffer> Processor::compile(llvm::Function& entry, const Dump& dump) {
+  llvm::Module& module = *entry.getParent();
+  entry.addFnAttr("prefer-vector-width", std::to_string(unit_.registerBits));
+  // A frame that skipped a Java thread's guard pages would write to whatever lies beyond.
+  entry.addFnAttr("probe-stack", "inline-asm");
+  verify(module, "building the entry");
+  optimise(entry);
+  verify(module, "optimising for the processor");
+  show(dump, Stage::Widened, module);
+  if (dump.wants(Stage::Assembly))
+    dump.show(Stage::Assembly, emit(*llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile).str());
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(emit(module, llvm::CodeGenFileType::ObjectFile), false);
+}
+
+void Processor::optimise(llvm::Function& entry) {
+  using namespace llvm;
+  runPassList(entry, machine_.get(), PromotePass(), SimplifyCFGPass(), EarlyCSEPass(true), InstCombinePass(),
+              SimplifyCFGPass(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true), EarlyCSEPass(),
+              ADCEPass(), SimplifyCFGPass());
+  widenMasks(entry, unit_);
+}
+
+llvm::SmallString<0> Processor::emit(llvm::Module& module, llvm::CodeGenFileType type) {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  require(!machine_->addPassesToEmitFile(passes, stream, nullptr, type), "LLVM cannot emit x86-64 code");
+  passes.run(module);
+  return bytes;
+}
+
+} // namespace lanework

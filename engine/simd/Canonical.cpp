@@ -1,0 +1,61 @@
+#include "simd/Canonical.h"
+
+#include "ir/Markers.h"
+#include "simd/PassList.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
+
+namespace lanework {
+namespace {
+
+void dropHints(llvm::Function& step) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(step))) {
+    auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (call && call->isAssumeLikeIntrinsic() && call->use_empty()) call->eraseFromParent();
+  }
+}
+
+// Lanes that throw then never wait anywhere, so a throw costs the others no mask.
+void cutAtThrows(llvm::Function& step) {
+  using namespace llvm::PatternMatch;
+  auto throws = [](llvm::Instruction& check) { return isCheck(&check) && match(check.getOperand(0), m_Zero()); };
+  for (llvm::BasicBlock& block : step) {
+    if (auto check = llvm::find_if(block, throws); check != block.end())
+      llvm::changeToUnreachable(check->getNextNode());
+    llvm::ConstantFoldTerminator(&block);
+  }
+  llvm::EliminateUnreachableBlocks(step);
+}
+
+void isolateBackEdges(llvm::Function& step) {
+  llvm::DominatorTree dominators(step);
+  llvm::LoopInfo loops(dominators);
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    llvm::BasicBlock* latch = loop->getLoopLatch();
+    if (!latch->getSingleSuccessor()) llvm::SplitEdge(latch, loop->getHeader(), &dominators, &loops);
+  }
+}
+
+} // namespace
+
+void simplifyForWidening(llvm::Function& step) {
+  dropHints(step);
+  cutAtThrows(step);
+}
+
+void canonicaliseControlFlow(llvm::Function& step) {
+  runPassList(step, nullptr, llvm::LowerSwitchPass(), llvm::FixIrreduciblePass(), llvm::LoopSimplifyPass(),
+              llvm::LCSSAPass());
+  llvm::EliminateUnreachableBlocks(step);
+  isolateBackEdges(step);
+}
+
+} // namespace lanework

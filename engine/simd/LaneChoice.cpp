@@ -1,0 +1,160 @@
+#include "simd/LaneChoice.h"
+
+#include "ir/Markers.h"
+
+#include <cmath>
+
+namespace lanework {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+
+constexpr double tripsOfLoop = 8;
+constexpr unsigned deepestWeighedLoop = 4;
+/// Vector instructions, beyond which more lanes cost more to compile and to fetch than they gain.
+constexpr double maxCodeSize = 2400;
+/// Of all lanes together: half of a typical second-level cache.
+constexpr uint64_t maxCachedPrivateBytes = 256 << 10;
+constexpr uint64_t maxPrivateBytes = 64 << 20;
+
+bool onlyReturns(const BasicBlock* block) {
+  for (; block && &block->front() == block->getTerminator(); block = block->getSingleSuccessor()) {
+    if (llvm::isa<llvm::ReturnInst>(block->getTerminator())) return true;
+    if (block->getSingleSuccessor() == block) break;
+  }
+  return false;
+}
+
+bool hasVectorForm(const Instruction& instruction) {
+  const llvm::Type* type = instruction.getType();
+  if (llvm::isa<llvm::ExtractValueInst>(instruction) && !llvm::isa<Instruction>(instruction.getOperand(0)))
+    return false;
+  if (!type->isStructTy()) return !type->isVectorTy() && !type->isArrayTy();
+  return llvm::isa<llvm::CallInst, llvm::AtomicCmpXchgInst>(instruction) &&
+         llvm::all_of(instruction.users(), llvm::IsaPred<llvm::ExtractValueInst>);
+}
+
+bool isVector(const Divergence& divergence, const llvm::Value* value) { return divergence.shapeOf(value).isVarying(); }
+
+/// Registers that a register's worth of lanes need for it.
+double registersFor(const llvm::Value* value) { return value->getType()->getScalarSizeInBits() == 64 ? 2 : 1; }
+
+class Estimate {
+public:
+  Estimate(const Divergence& divergence, const VectorUnit& unit)
+      : divergence_(divergence), loops_(divergence.order().loops()), unit_(unit) {
+    for (const BasicBlock* block : divergence.order().blocks()) {
+      bool idles = isInDivergentLoop(block);
+      for (const Instruction& instruction : *block) {
+        positions_[&instruction] = instructions_.size();
+        instructions_.push_back(&instruction);
+        if (llvm::isa<llvm::PHINode>(instruction) || markerOf(&instruction) == Marker::Element) continue;
+        double weight = weightOf(instruction), cost = vectorCostOf(instruction);
+        // A check's comparison is counted already.
+        if (!isCheck(&instruction)) scalarCost += weight * unit.registerLanes();
+        vectorCost += weight * cost * (idles ? 2 : 1);
+        if (idles) divergentCost += weight * cost * 2;
+        if (isVector(divergence, &instruction)) codeSize += cost;
+      }
+    }
+  }
+
+  /// For a register's worth of lanes.
+  double scalarCost = 0, vectorCost = 0, divergentCost = 0, codeSize = 0;
+
+  /// The mean number of registers that hold vectors.
+  double pressure() const {
+    std::vector<double> change(instructions_.size() + 1);
+    for (auto [position, value] : llvm::enumerate(instructions_)) {
+      if (!isVector(divergence_, value) || markerOf(value) || value->use_empty()) continue;
+      change[position] += registersFor(value);
+      change[endOfLife(*value)] -= registersFor(value);
+    }
+    double live = 0, sum = 0, weights = 0;
+    for (auto [position, instruction] : llvm::enumerate(instructions_)) {
+      live += change[position];
+      sum += weightOf(*instruction) * live;
+      weights += weightOf(*instruction);
+    }
+    return sum / weights;
+  }
+
+private:
+  double weightOf(const Instruction& instruction) const {
+    return std::pow(tripsOfLoop, std::min(loops_.getLoopDepth(instruction.getParent()), deepestWeighedLoop));
+  }
+
+  bool isInDivergentLoop(const BasicBlock* block) const {
+    const llvm::Loop* loop = loops_.getLoopFor(block);
+    return loop && divergence_.waitingPlaces(loop->getHeader()) != divergence_.waitingPlaces(loop->getLoopPreheader());
+  }
+
+  double vectorCostOf(const Instruction& instruction) const {
+    if (!isVector(divergence_, &instruction)) return 1;
+    double lanes = unit_.registerLanes();
+    if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction)) {
+      if (!isVector(divergence_, pointer)) return 2;
+      return lanes * (llvm::isa<llvm::LoadInst>(instruction) ? 1.5 : 2.5);
+    }
+    if (isCheck(&instruction)) return 2;
+    return instruction.mayReadOrWriteMemory() ? 2 * lanes : registersFor(&instruction);
+  }
+
+  // A value that is used in a loop that it is not made in lives to the end of that loop.
+  size_t endOfLife(const Instruction& value) const {
+    size_t end = positions_.at(&value);
+    for (const llvm::Use& use : value.uses()) {
+      const auto* user = llvm::cast<Instruction>(use.getUser());
+      if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(user)) user = phi->getIncomingBlock(use)->getTerminator();
+      for (const llvm::Loop* loop = loops_.getLoopFor(user->getParent()); loop && !loop->contains(&value);
+           loop = loop->getParentLoop())
+        user = loop->getLoopLatch()->getTerminator();
+      end = std::max(end, positions_.at(user));
+    }
+    return end;
+  }
+
+  const Divergence& divergence_;
+  const llvm::LoopInfo& loops_;
+  VectorUnit unit_;
+  std::vector<const Instruction*> instructions_;
+  llvm::DenseMap<const Instruction*, size_t> positions_;
+};
+
+} // namespace
+
+bool canWiden(const Divergence& divergence) {
+  for (const BasicBlock* block : divergence.order().blocks()) {
+    for (const Instruction& instruction : *block) {
+      if (!hasVectorForm(instruction)) return false;
+      // Such a loop may wait for another lane, which cannot go on until the loop ends.
+      if (instruction.isAtomic() && !instruction.use_empty() && divergence.order().loops().getLoopFor(block))
+        return false;
+      // The waiting lanes would not do their work before the others pass the barrier.
+      if (markerOf(&instruction) == Marker::Barrier && !llvm::all_of(divergence.waitingPlaces(block), onlyReturns))
+        return false;
+    }
+  }
+  return true;
+}
+
+unsigned chooseLanes(const Divergence& divergence, const VectorUnit& unit, uint64_t privateBytes) {
+  Estimate estimate(divergence, unit);
+  if (estimate.vectorCost > estimate.scalarCost || privateBytes * unit.registerLanes() > maxPrivateBytes) return 1;
+
+  bool hasLoops = !divergence.order().loops().empty();
+  bool mostlyDivergent = estimate.divergentCost > estimate.vectorCost / 2;
+  unsigned limit = std::min(maxLanes / unit.registerLanes(), hasLoops && !mostlyDivergent ? 8U : 4U);
+  double pressure = estimate.pressure();
+  // A spill costs little beside a stall, so values may overflow the registers somewhat.
+  auto fits = [&](unsigned registers) {
+    return registers * pressure <= 1.75 * unit.registers && registers * estimate.codeSize <= maxCodeSize &&
+           registers * unit.registerLanes() * privateBytes <= maxCachedPrivateBytes;
+  };
+  unsigned registers = 1;
+  while (registers < limit && fits(2 * registers)) registers *= 2;
+  return registers * unit.registerLanes();
+}
+
+} // namespace lanework

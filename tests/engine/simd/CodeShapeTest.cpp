@@ -1,0 +1,105 @@
+// Pins the instructions that speed depends on.
+#include "TextKernel.h"
+
+#include <gtest/gtest.h>
+
+namespace lanework::testing {
+namespace {
+
+const Grid large{.global = {1 << 16, 1, 1}};
+
+/// The code for whole vectors, which is compiled first.
+std::string assemblyOf(const char* body, const char* processor = "haswell") {
+  std::string all = TextKernel(body).show("asm", large, {processor});
+  return all.substr(0, all.find(".Lfunc_end"));
+}
+
+bool has(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
+
+constexpr const char* stencil = R"(
+  %left = sub i32 %x, 1
+  %below = add i32 %x, %k
+  %a = get %in[%left]
+  %b = get %in[%below]
+  %sum = add i32 %a, %b
+  put %out[%x], %sum
+  ret void)";
+
+TEST(CodeShape, AStencilUsesPlainLoadsAndStores) {
+  std::string assembly = assemblyOf(stencil);
+  EXPECT_TRUE(has(assembly, "%ymm"));
+  EXPECT_FALSE(has(assembly, "gather"));
+  EXPECT_FALSE(has(assembly, "maskmov"));
+}
+
+TEST(CodeShape, Avx512UsesItsWholeRegisters) { EXPECT_TRUE(has(assemblyOf(stencil, "skylake-avx512"), "%zmm")); }
+
+TEST(CodeShape, RowsAndColumnsOfAFlatIdNeedNoGather) {
+  std::string assembly = assemblyOf(R"(
+    %row = sdiv i32 %x, %k
+    %column = srem i32 %x, %k
+    %a = get %in[%row]
+    %b = get %in[%column]
+    %sum = add i32 %a, %b
+    put %out[%x], %sum
+    ret void)");
+  EXPECT_TRUE(has(assembly, "broadcast"));
+  EXPECT_FALSE(has(assembly, "gather"));
+}
+
+TEST(CodeShape, ASmallStrideIsShuffled) {
+  EXPECT_FALSE(has(assemblyOf(R"(
+    %index = mul i32 %x, 3
+    %value = get %in[%index]
+    put %out[%x], %value
+    ret void)"),
+                   "gather"));
+}
+
+TEST(CodeShape, APrivateArrayWithAUniformIndexNeedsNoGather) {
+  EXPECT_FALSE(has(assemblyOf(R"(
+    %array = alloca [16 x i32]
+    %written = getelementptr i32, ptr %array, i32 %k
+    store i32 %x, ptr %written
+    %read = getelementptr i32, ptr %array, i32 %pass
+    %value = load i32, ptr %read
+    put %out[%x], %value
+    ret void)"),
+                   "gather"));
+}
+
+TEST(CodeShape, MasksCrossBlocksUnpacked) {
+  std::string widened = TextKernel(R"(
+    br label %loop
+  loop:
+    %value = phi i32 [%x, %entry], [%next, %loop]
+    %next = mul i32 %value, %value
+    %again = icmp sgt i32 %next, %k
+    br i1 %again, label %loop, label %done
+  done:
+    put %out[%x], %next
+    ret void)")
+                            .show("widened", large, {"haswell", 16});
+  EXPECT_TRUE(has(widened, "phi <16 x i32>"));
+  EXPECT_FALSE(has(widened, "phi <16 x i1>"));
+}
+
+TEST(CodeShape, GathersInADivergentLoopStayScalar) {
+  TextKernel kernel(R"(
+    %start = get %in[%x]
+    br label %loop
+  loop:
+    %at = phi i32 [%start, %entry], [%next, %loop]
+    %link = get %in[%at]
+    %further = get %in[%link]
+    %next = get %in[%further]
+    %again = icmp ne i32 %next, 0
+    br i1 %again, label %loop, label %done
+  done:
+    put %out[%x], %at
+    ret void)");
+  EXPECT_EQ(CpuKernel(kernel.module(), {"haswell"}).codeFor(large).routines.step, 1);
+}
+
+} // namespace
+} // namespace lanework::testing
