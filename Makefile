@@ -3,8 +3,13 @@ MAKEFLAGS += --no-print-directory
 ENGINE := build/engine
 LIBRARY := build/native/linux-x86_64/liblanework.so
 MAVEN := mvn --batch-mode --no-transfer-progress -f java/pom.xml
+# Tests have their own folder and lock, so that a long run does not hold up `make jar`.
+MAVEN_TEST := flock build/test.lock $(MAVEN) -Doutput=java-test
+FETCH := $(MAVEN) --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy
+DEVICE := cpu
+SCALE := 1
 
-.PHONY: jar demo test test-engine test-java test-compilers lint bench gpu-bundle clean always
+.PHONY: jar demo test test-engine test-java test-compilers lint bench bench-classes gpu-bundle clean always
 .DELETE_ON_ERROR:
 
 jar:
@@ -25,7 +30,42 @@ test-engine: jar
 # TEST=Class or TEST='Class#method' chooses tests; DEVICES=cpu,java chooses devices.
 test-java: jar
 	@scripts/install-tools test
-	flock build/test.lock $(MAVEN) -Doutput=java-test $(if $(TEST),'-Dtest=$(TEST)') '-Dlanework.test.devices=$(DEVICES)' test
+	$(MAVEN_TEST) $(if $(TEST),'-Dtest=$(TEST)') '-Dlanework.test.devices=$(DEVICES)' test
+
+# Kotlin's and Scala's compilers are large and slow, so `make test` leaves them out.
+test-compilers: jar
+	$(MAVEN_TEST) -Pall-compilers -Dtest=CompilerTest test
+
+lint: jar
+	@scripts/install-tools lint
+	git ls-files -z '*.cpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
+	shellcheck scripts/* .ci/run
+	$(MAVEN) --quiet checkstyle:check
+	flock build/jar.lock cmake --build $(ENGINE)
+	run-clang-tidy-22 -quiet -p $(ENGINE) '^$(CURDIR)/(engine|tools)/'
+
+# DEVICE=cuda SCALE=16 APARAPI=1 WORKLOADS='Life Blur' are the options.
+bench: bench-classes $(if $(APARAPI),.cache/aparapi)
+	$(if $(APARAPI),@scripts/install-tools aparapi)
+	java -cp build/bench Benchmark --jar=build/lanework.jar --device=$(DEVICE) --scale=$(SCALE) \
+	  $(if $(APARAPI),'--aparapi=.cache/aparapi/*') $(WORKLOADS)
+
+gpu-bundle: bench-classes .cache/junit
+	@scripts/install-tools bundle
+	$(MAVEN_TEST) --quiet test-compile
+	flock build/test.lock scripts/gpu-bundle
+
+bench-classes: jar
+	javac --release 17 -g -Xlint:all -Werror -cp build/lanework.jar -d build/bench bench/*.java
+
+.cache/junit: | jar
+	$(FETCH) -Dartifact=org.junit.platform:junit-platform-console-standalone:1.14.1 -DoutputDirectory=$(CURDIR)/$@
+
+.cache/aparapi: | jar
+	for artifact in com.aparapi:aparapi:3.0.0 com.aparapi:aparapi-jni:1.4.3 org.apache.bcel:bcel:6.5.0; do \
+	  $(FETCH) -Dartifact=$$artifact -DoutputDirectory=$(CURDIR)/$@.partial || exit; \
+	done
+	mv $@.partial $@
 
 clean:
 	rm -rf build

@@ -21,6 +21,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <root>${project.basedir}/..</root>
     <output>java</output>
+    <allCompilers>false</allCompilers>
     <junit.version>5.14.1</junit.version>
   </properties>
 
@@ -31,7 +32,36 @@
       <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.40.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>all-compilers</id>
+      <properties>
+        <allCompilers>true</allCompilers>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-compiler-embeddable</artifactId>
+          <version>2.1.20</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>scala-compiler</artifactId>
+          <version>2.13.16</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 
   <build>
     <directory>${root}/build/${output}</directory>
@@ -88,6 +118,7 @@
             <lanework.fallback>error</lanework.fallback>
             <lanework.test.jar>${root}/build/lanework.jar</lanework.test.jar>
             <lanework.test.ptxas>${root}/.cache/ptxas</lanework.test.ptxas>
+            <lanework.test.allCompilers>${allCompilers}</lanework.test.allCompilers>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -106,6 +137,23 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <configuration>
+          <configLocation>checkstyle.xml</configLocation>
+          <sourceDirectories>src/main/java,src/test/java,${root}/bench</sourceDirectories>
+          <includeResources>false</includeResources>
+          <includeTestResources>false</includeTestResources>
+        </configuration>
+        <dependencies>
+          <dependency>
+            <groupId>com.puppycrawl.tools</groupId>
+            <artifactId>checkstyle</artifactId>
+            <version>10.21.4</version>
+          </dependency>
+        </dependencies>
       </plugin>
     </plugins>
   </build>

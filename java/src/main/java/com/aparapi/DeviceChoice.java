@@ -124,7 +124,8 @@ final class DeviceChoice {
         if (device == null) {
             String reason = Backend.CPU.whyMissing();
             if (Settings.forbidsFallback()) {
-                throw new IllegalStateException("No compiled device is present, and lanework.fallback=error: " + reason);
+                throw new IllegalStateException(
+                        "No compiled device is present, and lanework.fallback=error: " + reason);
             }
             Warnings.GENERAL.once("kernels run on Java threads: " + reason);
             return java(kernel);

@@ -57,7 +57,8 @@ final class KernelFields {
         }
         int at = field.getName().lastIndexOf(Kernel.PRIVATE_SUFFIX);
         try {
-            return at < 0 ? NOT_PRIVATE : Integer.parseInt(field.getName().substring(at + Kernel.PRIVATE_SUFFIX.length()));
+            return at < 0
+                    ? NOT_PRIVATE : Integer.parseInt(field.getName().substring(at + Kernel.PRIVATE_SUFFIX.length()));
         } catch (NumberFormatException justAName) {
             return NOT_PRIVATE;
         }

@@ -50,7 +50,8 @@ final class Runner {
 
     /** The range for {@code execute(size)}, reused so that a steady call allocates nothing. */
     Range defaultRange(int size) {
-        if (lastDefaultRange == null || lastDefaultRange.getGlobalSize(0) != size || kernelClass.overridesCreateRange()) {
+        if (lastDefaultRange == null || lastDefaultRange.getGlobalSize(0) != size
+                || kernelClass.overridesCreateRange()) {
             lastDefaultRange = kernel.createRange(size);
         }
         return lastDefaultRange;

@@ -47,7 +47,8 @@ public final class Main {
         } else if (arguments.size() == 2 && arguments.get(0).equals("demo") && !arguments.get(1).startsWith("-")) {
             Demo.show(new File(arguments.get(1)));
         } else {
-            String fault = arguments.isEmpty() ? "no command" : "cannot understand '" + String.join(" ", arguments) + "'";
+            String fault =
+                    arguments.isEmpty() ? "no command" : "cannot understand '" + String.join(" ", arguments) + "'";
             System.err.println("lanework: " + fault + System.lineSeparator() + USAGE);
             return BAD_USAGE;
         }
@@ -60,7 +61,8 @@ public final class Main {
             System.out.printf("  %s: %d compute units, %d MiB, groups of up to %d%n", device,
                     device.getMaxComputeUnits(), device.getGlobalMemSize() >> 20, device.getMaxWorkGroupSize());
         }
-        System.out.printf("  java (JVM %s): %d threads%n", Runtime.version(), Runtime.getRuntime().availableProcessors());
+        System.out.printf("  java (JVM %s): %d threads%n", Runtime.version(),
+                Runtime.getRuntime().availableProcessors());
         System.out.println("Missing:");
         for (String line : Devices.missing()) {
             System.out.println("  " + line);

@@ -71,7 +71,8 @@ class LifecycleTest {
             kernel.execute("run", range).execute("triple", range, 2).execute(range).execute(range, 0);
             kernel.assertAll(10);
             for (String bad : new String[] {"absent", "notAnEntry", null}) {
-                String message = assertThrows(IllegalArgumentException.class, () -> kernel.execute(bad, range)).getMessage();
+                String message =
+                        assertThrows(IllegalArgumentException.class, () -> kernel.execute(bad, range)).getMessage();
                 assertTrue(message.contains("no entry point '" + bad + "'"), message);
             }
         });
@@ -229,7 +230,8 @@ class LifecycleTest {
             Adder kernel = new Adder();
             kernel.compile(device).compile("triple", device);
             kernel.assertAll(0);
-            assertTrue(kernel.getKernelMaxWorkGroupSize(device) >= kernel.getKernelPreferredWorkGroupSizeMultiple(device));
+            assertTrue(kernel.getKernelMaxWorkGroupSize(device) >= kernel.getKernelPreferredWorkGroupSizeMultiple(
+                    device));
             assertEquals(0, kernel.getKernelLocalMemSizeInUse(device));
         }
         assertThrows(CompileFailedException.class, () -> new Adder().compile(null));

@@ -29,7 +29,8 @@ class RangeTest {
         Hits kernel = new Hits();
         kernel.hits = new int[size + 70];
         kernel.execute(range);
-        assertArrayEquals(IntStream.range(0, size + 70).map(id -> id < size ? 1 : 0).toArray(), kernel.hits, range::toString);
+        assertArrayEquals(IntStream.range(0, size + 70).map(id -> id < size ? 1 : 0).toArray(), kernel.hits,
+                range::toString);
     }
 
     static void assertRefused(Range range, String text) {

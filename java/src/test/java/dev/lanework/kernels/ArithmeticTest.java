@@ -71,7 +71,8 @@ class ArithmeticTest {
     void divisionByConstants() {
         same(() -> new PairProbe() {
             protected void probe() {
-                keep(i / 7); keep(i % 7); keep(i / -8); keep(i % 8); keep(i / -1); keep(i % -1); keep(i / Integer.MIN_VALUE);
+                keep(i / 7); keep(i % 7); keep(i / -8); keep(i % 8); keep(i / -1); keep(i % -1);
+                keep(i / Integer.MIN_VALUE);
                 keep(l / 10); keep(l % 10); keep(l / -1); keep(l % -1); keep(l / (1L << 40)); keep(l % Long.MIN_VALUE);
             }
         });
@@ -99,7 +100,8 @@ class ArithmeticTest {
         same(() -> new PairProbe() {
             protected void probe() {
                 keep(i + 1 > i); keep(i * i < 0); keep(i * 4 / 4); keep(i * i >> 18); keep(Math.abs(i) < 0);
-                keep(l + 1 > l); keep(l - m < 0); keep((long) (i + j)); keep((long) i * 1000 + i % 997); keep((long) i * j);
+                keep(l + 1 > l); keep(l - m < 0); keep((long) (i + j)); keep((long) i * 1000 + i % 997);
+                keep((long) i * j);
             }
         });
     }
@@ -130,8 +132,10 @@ class ArithmeticTest {
     void wideLiterals() {
         same(() -> new PairProbe() {
             protected void probe() {
-                keep(0.1); keep(-0.3333333333333334); keep(Double.MIN_VALUE); keep(-0.0); keep(Double.NEGATIVE_INFINITY);
-                keep(0x80000000L); keep(0x12345678_FEDCBA98L); keep(Long.MIN_VALUE); keep(Float.MIN_VALUE); keep(Float.NaN);
+                keep(0.1); keep(-0.3333333333333334); keep(Double.MIN_VALUE); keep(-0.0);
+                keep(Double.NEGATIVE_INFINITY);
+                keep(0x80000000L); keep(0x12345678_FEDCBA98L); keep(Long.MIN_VALUE); keep(Float.MIN_VALUE);
+                keep(Float.NaN);
             }
         });
     }

@@ -97,7 +97,8 @@ class AtomicTest {
 
             protected long at(int id) {
                 AtomicInteger cell = cells[id];
-                long trail = mix(cell.incrementAndGet(), cell.addAndGet(id), cell.getAndDecrement(), cell.getAndSet(id % 2));
+                long trail = mix(cell.incrementAndGet(), cell.addAndGet(id), cell.getAndDecrement(),
+                        cell.getAndSet(id % 2));
                 return mix(trail, bit(cell.compareAndSet(1, 9)), cell.updateAndGet(x -> x * 3 + id), cell.intValue());
             }
         });

@@ -256,12 +256,14 @@ class CallTest {
     @Test
     void composedLambdas() {
         same(() -> new Probe() {
-            final DoubleUnaryOperator curve = ((DoubleUnaryOperator) Math::sqrt).andThen(x -> x * 3).compose(x -> x + 1);
+            final DoubleUnaryOperator curve =
+                    ((DoubleUnaryOperator) Math::sqrt).andThen(x -> x * 3).compose(x -> x + 1);
 
             protected long at(int id) {
                 IntPredicate even = x -> x % 2 == 0;
                 Function<Integer, Integer> boxed = x -> x * 1000;
-                return mix(bits(curve.applyAsDouble(id)), bit(even.negate().or(x -> x > 900).test(id)), boxed.apply(id));
+                return mix(bits(curve.applyAsDouble(id)), bit(even.negate().or(x -> x > 900).test(id)),
+                        boxed.apply(id));
             }
         });
     }
@@ -353,17 +355,20 @@ class CallTest {
     @Test
     void manyParametersAlongManyPaths() {
         same(() -> new Probe() {
-            long round(int a, long b, float c, double d, byte e, short f, char g, boolean h, int i, long j, int k, int l,
+            long round(int a, long b, float c, double d, byte e, short f, char g, boolean h, int i, long j, int k,
+                    int l,
                     int m, int n, int o, int p, int q, int r, int s, int t, int u, int v) {
                 long sum = b;
                 for (int step = 0; step < a % 5 + 20; step++) {
-                    sum = mix(mix(sum, bits(c * d), e + f + g, bit(h)), i * j + k - l, m * n ^ o + p, q + r * s - t * u + v);
+                    sum = mix(mix(sum, bits(c * d), e + f + g, bit(h)), i * j + k - l, m * n ^ o + p,
+                            q + r * s - t * u + v);
                 }
                 return sum;
             }
 
             int hash(int x, int y) {
-                return (int) round(x, y, x, y, (byte) x, (short) y, (char) x, x < y, 1, x, 2, y, 3, x, 4, y, 5, x, 6, y, 7, x);
+                return (int) round(x, y, x, y, (byte) x, (short) y, (char) x, x < y, 1, x, 2, y, 3, x, 4, y, 5, x, 6, y,
+                        7, x);
             }
 
             int keyed(int key, int x) { return hash(hash(key ^ 0x5C, 0), hash(hash(key ^ 0x36, 0), x)); }

@@ -163,7 +163,8 @@ class FailureTest {
     @Test
     void nullElement() {
         fails(NullPointerException.class, () -> new Probe() {
-            final Cell[] cells = IntStream.range(0, SIZE).mapToObj(i -> i == 33 ? null : new Cell(i)).toArray(Cell[]::new);
+            final Cell[] cells =
+                    IntStream.range(0, SIZE).mapToObj(i -> i == 33 ? null : new Cell(i)).toArray(Cell[]::new);
 
             protected long at(int id) {
                 return cells[id].value();
@@ -289,7 +290,8 @@ class FailureTest {
             final int[] quotients = new int[1];
 
             public void run() {
-                if (getGlobalId(0) == 18 && getGlobalId(1) == 3 && getGlobalId(2) == 1) quotients[0] = 1 / (getPassId() - 2);
+                if (getGlobalId(0) == 18 && getGlobalId(1) == 3 && getGlobalId(2) == 1) quotients[0] =
+                        1 / (getPassId() - 2);
             }
         }, (kernel, device) -> {
             kernel.execute(device.createRange3D(21, 5, 2), 4);

@@ -61,7 +61,8 @@ class FieldTest {
             double precise;
 
             protected long at(int id) {
-                return mix(out[id], mix(flag ? id : -id, tiny, letter, small), mix(whole, wide), bits(single + precise));
+                return mix(out[id], mix(flag ? id : -id, tiny, letter, small), mix(whole, wide),
+                        bits(single + precise));
             }
         }, (kernel, device) -> {
             for (int call = 0; call < 4; call++) {
@@ -195,10 +196,12 @@ class FieldTest {
             Path file = folder.resolve(renamed.replace('.', '/') + ".class");
             Files.createDirectories(file.getParent());
             // Names of equal length keep the file well formed.
-            bytes = bytes.replace("Tagged", "Edited").replace("RuntimeInvisibleAnnotations", "org.example.EditorBookmarks");
+            bytes = bytes.replace("Tagged", "Edited").replace("RuntimeInvisibleAnnotations",
+                    "org.example.EditorBookmarks");
             Files.writeString(file, bytes, StandardCharsets.ISO_8859_1);
         }
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, Probe.class.getClassLoader())) {
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()},
+                Probe.class.getClassLoader())) {
             same(Differential.makerOf(loader.loadClass(renamed)));
         }
     }

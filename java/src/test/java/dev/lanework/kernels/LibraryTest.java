@@ -21,13 +21,16 @@ class LibraryTest {
     void integerStatics() {
         same(() -> new PairProbe() {
             protected void probe() {
-                keep(Integer.bitCount(i)); keep(Integer.numberOfLeadingZeros(i)); keep(Integer.numberOfTrailingZeros(i));
+                keep(Integer.bitCount(i)); keep(Integer.numberOfLeadingZeros(i));
+                keep(Integer.numberOfTrailingZeros(i));
                 keep(Integer.highestOneBit(i)); keep(Integer.lowestOneBit(i)); keep(Integer.reverse(i));
                 keep(Integer.reverseBytes(i)); keep(Integer.rotateLeft(i, j)); keep(Integer.rotateRight(i, j));
                 keep(Integer.signum(i)); keep(Integer.compare(i, j)); keep(Integer.compareUnsigned(i, j));
-                keep(Integer.toUnsignedLong(i)); keep(Integer.sum(i, j)); keep(Integer.min(i, j)); keep(Integer.hashCode(i));
+                keep(Integer.toUnsignedLong(i)); keep(Integer.sum(i, j)); keep(Integer.min(i, j));
+                keep(Integer.hashCode(i));
                 keep(j == 0 ? 0 : Integer.divideUnsigned(i, j)); keep(j == 0 ? 0 : Integer.remainderUnsigned(i, j));
-                keep(Short.reverseBytes((short) i)); keep(Byte.toUnsignedInt((byte) i)); keep(Boolean.compare(i < 0, j < 0));
+                keep(Short.reverseBytes((short) i)); keep(Byte.toUnsignedInt((byte) i));
+                keep(Boolean.compare(i < 0, j < 0));
             }
         });
     }
@@ -37,7 +40,8 @@ class LibraryTest {
         same(() -> new PairProbe() {
             protected void probe() {
                 keep(Long.bitCount(l)); keep(Long.numberOfLeadingZeros(l)); keep(Long.numberOfTrailingZeros(l));
-                keep(Long.highestOneBit(l)); keep(Long.lowestOneBit(l)); keep(Long.reverse(l)); keep(Long.reverseBytes(l));
+                keep(Long.highestOneBit(l)); keep(Long.lowestOneBit(l)); keep(Long.reverse(l));
+                keep(Long.reverseBytes(l));
                 keep(Long.rotateLeft(l, j)); keep(Long.rotateRight(l, j)); keep(Long.signum(l)); keep(Long.hashCode(l));
                 keep(Long.compare(l, m)); keep(Long.compareUnsigned(l, m)); keep(Long.max(l, m));
                 keep(m == 0 ? 0 : Long.divideUnsigned(l, m)); keep(m == 0 ? 0 : Long.remainderUnsigned(l, m));
@@ -50,9 +54,11 @@ class LibraryTest {
         same(() -> new PairProbe() {
             protected void probe() {
                 keep(Float.isNaN(f)); keep(Float.isInfinite(f)); keep(Float.isFinite(f)); keep(Float.compare(f, g));
-                keep(Float.hashCode(f)); keep(Float.intBitsToFloat(i)); keep(Float.floatToRawIntBits(i)); keep(Float.max(f, g));
+                keep(Float.hashCode(f)); keep(Float.intBitsToFloat(i)); keep(Float.floatToRawIntBits(i));
+                keep(Float.max(f, g));
                 keep(Double.isNaN(d)); keep(Double.isInfinite(d)); keep(Double.isFinite(d)); keep(Double.compare(d, e));
-                keep(Double.hashCode(d)); keep(Double.longBitsToDouble(l)); keep(Double.sum(d, e)); keep(Double.min(d, e));
+                keep(Double.hashCode(d)); keep(Double.longBitsToDouble(l)); keep(Double.sum(d, e));
+                keep(Double.min(d, e));
             }
         });
     }
@@ -64,7 +70,8 @@ class LibraryTest {
                 keep(Math.abs(i)); keep(Math.abs(l)); keep(Math.min(i, j)); keep(Math.max(l, m));
                 keep(Math.multiplyHigh(l, m)); keep(Math.multiplyFull(i, j));
                 if (j != 0 && m != 0) {
-                    keep(Math.floorDiv(i, j)); keep(Math.floorMod(i, j)); keep(Math.floorDiv(l, m)); keep(Math.floorMod(l, m));
+                    keep(Math.floorDiv(i, j)); keep(Math.floorMod(i, j)); keep(Math.floorDiv(l, m));
+                    keep(Math.floorMod(l, m));
                 }
                 keep(Math.addExact((long) i, j)); keep(Math.multiplyExact((long) i, j)); keep(Math.toIntExact(l >> 32));
             }
@@ -75,9 +82,11 @@ class LibraryTest {
     void mathOnFloats() {
         same(() -> new PairProbe() {
             protected void probe() {
-                keep(Math.abs(f)); keep(Math.min(f, g)); keep(Math.max(f, g)); keep(Math.round(f)); keep(Math.signum(f));
+                keep(Math.abs(f)); keep(Math.min(f, g)); keep(Math.max(f, g)); keep(Math.round(f));
+                keep(Math.signum(f));
                 keep(Math.copySign(f, g == g ? g : 1)); keep(Math.ulp(f)); keep(Math.nextUp(f)); keep(Math.nextDown(f));
-                keep(Math.nextAfter(f, e)); keep(Math.getExponent(f)); keep(Math.scalb(f, j)); keep(Math.fma(f, g, 0.1f));
+                keep(Math.nextAfter(f, e)); keep(Math.getExponent(f)); keep(Math.scalb(f, j));
+                keep(Math.fma(f, g, 0.1f));
             }
         });
     }
@@ -86,7 +95,8 @@ class LibraryTest {
     void mathOnDoubles() {
         same(() -> new PairProbe() {
             protected void probe() {
-                keep(Math.abs(d)); keep(Math.min(d, e)); keep(Math.max(d, e)); keep(Math.round(d)); keep(Math.signum(d));
+                keep(Math.abs(d)); keep(Math.min(d, e)); keep(Math.max(d, e)); keep(Math.round(d));
+                keep(Math.signum(d));
                 keep(Math.floor(d)); keep(Math.ceil(d)); keep(Math.rint(d)); keep(Math.sqrt(d)); keep(Math.ulp(d));
                 keep(Math.copySign(d, e == e ? e : 1)); keep(Math.nextAfter(d, e)); keep(Math.getExponent(d));
                 keep(Math.scalb(d, j)); keep(Math.fma(d, e, 0.1)); keep(Math.IEEEremainder(d, e));
@@ -112,8 +122,10 @@ class LibraryTest {
     void strictMathThatEveryJdkWritesInJava() {
         same(() -> new PairProbe() {
             protected void probe() {
-                keep(StrictMath.exp(d)); keep(StrictMath.pow(d, e)); keep(StrictMath.cbrt(d)); keep(StrictMath.hypot(d, e));
-                keep(StrictMath.sqrt(d)); keep(StrictMath.floor(d)); keep(StrictMath.rint(d)); keep(StrictMath.max(f, g));
+                keep(StrictMath.exp(d)); keep(StrictMath.pow(d, e)); keep(StrictMath.cbrt(d));
+                keep(StrictMath.hypot(d, e));
+                keep(StrictMath.sqrt(d)); keep(StrictMath.floor(d)); keep(StrictMath.rint(d));
+                keep(StrictMath.max(f, g));
             }
         });
     }
@@ -123,7 +135,8 @@ class LibraryTest {
         same(() -> new Probe() {
             protected long at(int id) {
                 Random random = new Random(id);
-                long whole = mix(random.nextInt(), random.nextInt(id + 1), random.nextLong(), bit(random.nextBoolean()));
+                long whole = mix(random.nextInt(), random.nextInt(id + 1), random.nextLong(),
+                        bit(random.nextBoolean()));
                 return mix(whole, bits(random.nextFloat()), bits(random.nextDouble()));
             }
         });
@@ -146,7 +159,8 @@ class LibraryTest {
         same(() -> new Probe() {
             protected long at(int id) {
                 SplittableRandom random = new SplittableRandom(id), child = random.split();
-                return mix(random.nextLong(), random.nextInt(5, id + 6), bits(child.nextDouble()), child.nextLong(1000));
+                return mix(random.nextLong(), random.nextInt(5, id + 6), bits(child.nextDouble()),
+                        child.nextLong(1000));
             }
         });
     }
@@ -183,7 +197,8 @@ class LibraryTest {
         same(() -> new Probe() {
             protected long at(int id) {
                 Integer first = id % 100, second = id % 50;
-                return mix(bit(first == second), bit(first.equals(second)), bit(Boolean.valueOf(id > 5) == Boolean.TRUE));
+                return mix(bit(first == second), bit(first.equals(second)),
+                        bit(Boolean.valueOf(id > 5) == Boolean.TRUE));
             }
         });
     }
@@ -204,7 +219,8 @@ class LibraryTest {
             final int[] sorted = {2, 3, 5, 7, 11, 500, 1000};
 
             protected long at(int id) {
-                return mix(Arrays.binarySearch(sorted, id), Objects.checkIndex(id, SIZE), Objects.requireNonNull(sorted).length);
+                return mix(Arrays.binarySearch(sorted, id), Objects.checkIndex(id, SIZE),
+                        Objects.requireNonNull(sorted).length);
             }
         });
     }

@@ -123,7 +123,8 @@ class LocalObjectTest {
     void recordEqualsAndHashCode() {
         same(() -> new Probe() {
             protected long at(int id) {
-                Segment a = new Segment(new Vector(id % 2, 0), Vector.ZERO), b = new Segment(Vector.ZERO, new Vector(0, id % 3));
+                Segment a = new Segment(new Vector(id % 2, 0), Vector.ZERO), b =
+                        new Segment(Vector.ZERO, new Vector(0, id % 3));
                 return mix(bit(a.equals(b)), bit(a.from().equals(null)), new Found(id).hashCode(), a.hashCode());
             }
         });
@@ -145,7 +146,8 @@ class LocalObjectTest {
         same(() -> new Probe() {
             protected long at(int id) {
                 Operation operation = id % 3 == 0 ? Operation.ADD : Operation.MULTIPLY;
-                return mix(operation.apply(id, 7), operation.cost, operation.ordinal(), operation.compareTo(Operation.ADD));
+                return mix(operation.apply(id, 7), operation.cost, operation.ordinal(),
+                        operation.compareTo(Operation.ADD));
             }
         });
     }

@@ -56,14 +56,16 @@ class ObstacleTest {
     }
 
     static void assertMentions(String report, String... patterns) {
-        for (String pattern : patterns) assertTrue(report.matches("(?s).*(" + pattern + ").*"), pattern + " in " + report);
+        for (String pattern : patterns) assertTrue(report.matches("(?s).*(" + pattern + ").*"),
+                pattern + " in " + report);
     }
 
     @Test
     void listsEveryObstacleWithItsLineAndCallChain() {
         onCompiledDevices(device -> {
             String report = reportOf(new Noisy(), device);
-            assertMentions(report, "println|System\\.out", "synchronized|monitor", "nanoTime", "inner.*outer.*\\bat\\b");
+            assertMentions(report, "println|System\\.out", "synchronized|monitor", "nanoTime",
+                    "inner.*outer.*\\bat\\b");
             assertMentions(report, "ObstacleTest\\.java:35", "ObstacleTest\\.java:39", "ObstacleTest\\.java:41");
         });
     }
@@ -139,7 +141,8 @@ class ObstacleTest {
             };
             kernel.setExplicit(true);
             kernel.execute("fill", device.createRange(SIZE));
-            errorsOf(() -> withProperty("lanework.fallback", "warn", () -> kernel.execute("noisyAdd", device.createRange(9))));
+            errorsOf(() -> withProperty("lanework.fallback", "warn",
+                    () -> kernel.execute("noisyAdd", device.createRange(9))));
             kernel.get(kernel.out);
             assertEquals(List.of(42L, 40L), List.of(kernel.out[8], kernel.out[9]));
         });

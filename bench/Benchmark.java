@@ -1,0 +1,149 @@
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Prints the table of Lanework beside its peers, from one JVM for each cell. */
+public final class Benchmark {
+    private static final String USAGE = "Usage: Benchmark --jar=JAR [--device=cpu] [--scale=1] [--millis=1500]"
+            + " [--aparapi=CLASSPATH] [WORKLOAD...]";
+    /** The geometric mean is over these. */
+    private static final List<String> RATED = List.of("BlackScholes", "Blur", "Life", "Mandelbrot", "MatMul",
+            "MonteCarlo", "NBody", "Saxpy", "Sha1Chain", "SparseMatVec", "TiledMatMul");
+    private static final List<String> OTHERS = List.of("Launch", "PathTracer", "FlatPathTracer");
+    private static final String OURS = "Lanework";
+    private static final int TIMEOUT_MINUTES = 5;
+
+    private final Map<String, String> options =
+            new HashMap<>(Map.of("jar", "", "device", "cpu", "scale", "1", "millis", "1500", "aparapi", ""));
+    private final List<String> workloads = new ArrayList<>();
+
+    private record Engine(String how, String classPath, List<String> flags) {}
+
+    private record Result(double first, double steady, String verdict) {
+        boolean isRight() {
+            return verdict.equals("exact") || verdict.equals("close");
+        }
+
+        @Override
+        public String toString() {
+            return Double.isInfinite(steady) ? verdict : format("%.4g (%.0f, %s)", steady, first, verdict);
+        }
+    }
+
+    private Benchmark() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Benchmark benchmark = new Benchmark();
+        if (!benchmark.parse(arguments)) {
+            System.err.println(USAGE + "\nWorkloads: " + String.join(" ", RATED) + " " + String.join(" ", OTHERS));
+            System.exit(2);
+        }
+        System.exit(benchmark.printTable() ? 0 : 1);
+    }
+
+    private boolean parse(String[] arguments) {
+        for (String argument : arguments) {
+            String[] option = argument.split("=", 2);
+            if (RATED.contains(argument) || OTHERS.contains(argument)) {
+                workloads.add(argument);
+            } else if (option.length < 2 || options.replace(option[0].replaceFirst("^--", ""), option[1]) == null) {
+                return false;
+            }
+        }
+        if (workloads.isEmpty()) {
+            workloads.addAll(RATED);
+            workloads.addAll(OTHERS);
+        }
+        return !options.get("jar").isEmpty();
+    }
+
+    private Map<String, Engine> engines() {
+        Map<String, Engine> engines = new LinkedHashMap<>();
+        String device = options.get("device");
+        engines.put("Java threads", new Engine("threads", options.get("jar"), List.of()));
+        if (!options.get("aparapi").isEmpty()) {
+            String mode = "-Dcom.aparapi.executionMode=" + (device.equals("cpu") ? "CPU" : "GPU");
+            engines.put("Aparapi", new Engine("kernel", options.get("aparapi"), List.of(mode)));
+        }
+        engines.put(OURS, new Engine("kernel", options.get("jar"),
+                List.of("-Dlanework.device=" + device, "-Dlanework.fallback=error")));
+        return engines;
+    }
+
+    /** Returns whether all of Lanework's results were right. */
+    private boolean printTable() throws IOException, InterruptedException {
+        Map<String, Engine> engines = engines();
+        System.out.println("Steady milliseconds (first call, result) on " + options.get("device") + " at scale "
+                + options.get("scale") + "; the last column is the fastest peer over Lanework.");
+        System.out.print(format("%-15s", ""));
+        engines.keySet().forEach(label -> System.out.print(format("%30s", label)));
+        System.out.println();
+
+        Map<String, Result> ours = new HashMap<>();
+        List<Double> ratios = new ArrayList<>();
+        for (String workload : workloads) {
+            System.out.print(format("%-15s", workload));
+            double fastestPeer = Double.POSITIVE_INFINITY;
+            for (Map.Entry<String, Engine> engine : engines.entrySet()) {
+                Result result = measure(workload, engine.getValue());
+                System.out.print(format("%30s", result));
+                if (engine.getKey().equals(OURS)) {
+                    ours.put(workload, result);
+                } else {
+                    fastestPeer = Math.min(fastestPeer, result.steady());
+                }
+            }
+            double ratio = fastestPeer / ours.get(workload).steady();
+            System.out.println(format("%9.2fx", ratio));
+            if (RATED.contains(workload)) {
+                ratios.add(ratio);
+            }
+        }
+        ratios.stream().mapToDouble(Math::log).average().ifPresent(mean ->
+                System.out.println(format("Geometric mean of %d kernels: %.2fx", ratios.size(), Math.exp(mean))));
+        if (ours.containsKey("PathTracer") && ours.containsKey("FlatPathTracer")) {
+            System.out.println(format("The path tracer with records takes %.2fx the time of its flattened twin",
+                    ours.get("PathTracer").steady() / ours.get("FlatPathTracer").steady()));
+        }
+        return ours.values().stream().allMatch(Result::isRight);
+    }
+
+    private Result measure(String workload, Engine engine) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
+        command.addAll(engine.flags());
+        command.addAll(List.of("--enable-native-access=ALL-UNNAMED",
+                "-cp", System.getProperty("java.class.path") + File.pathSeparator + engine.classPath(),
+                "Cell", engine.how(), workload, options.get("scale"), options.get("millis")));
+        Path log = Files.createTempFile("lanework-cell", ".log");
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        try {
+            if (!process.waitFor(TIMEOUT_MINUTES, TimeUnit.MINUTES)) {
+                return new Result(0, Double.POSITIVE_INFINITY, "timeout");
+            }
+            List<String> lines = Files.readAllLines(log);
+            for (String line : lines) {
+                if (line.startsWith(Cell.PREFIX)) {
+                    String[] fields = line.split("\t");
+                    return new Result(Double.parseDouble(fields[1]), Double.parseDouble(fields[2]), fields[3]);
+                }
+            }
+            lines.stream().limit(5).forEach(System.err::println);
+            return new Result(0, Double.POSITIVE_INFINITY, "failed");
+        } finally {
+            process.destroyForcibly();
+            Files.delete(log);
+        }
+    }
+
+    private static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
+    }
+}
