@@ -4,6 +4,7 @@
 #include "abi/Grid.h"
 #include "classfile/Class.h"
 
+#include <map>
 #include <variant>
 
 namespace lanework {
@@ -32,12 +33,20 @@ struct SourcePosition {
   unsigned line = 0;
 };
 
+/// An allocating instruction, and which measure of it: 0 for the number of objects, then each dimension.
+using GuessKey = std::tuple<Method, uint32_t, unsigned>;
+/// The room that is set aside where nothing bounds an allocation. A work-item that needs more stops; the call is then
+/// undone, and made again with code that has more.
+using Room = std::map<GuessKey, uint32_t>;
+
 struct FailureSite {
   const Class* exception = nullptr;
   std::string constructor; ///< A method descriptor.
   /// One for each parameter: one detail for a primitive, the pieces of a String for a reference, none for null.
   std::vector<FailureText> arguments;
   std::vector<SourcePosition> stack; ///< Innermost first.
+  /// If set, nothing else is: there is no exception, and the one detail is the room that was needed.
+  std::optional<GuessKey> outgrown;
 };
 
 } // namespace lanework

@@ -15,6 +15,8 @@ struct KernelSignature {
   /// Bytes of @Local memory in a group. The device zeroes them before the group starts.
   uint64_t groupMemoryBytes = 0;
   bool hasBarrier = false;
+  /// Whether any failure site is `outgrown`.
+  bool guessesRoom = false;
   /// Whether results can depend on the local size. If not, a device groups work-items as it likes.
   bool observesGroups = false;
 };

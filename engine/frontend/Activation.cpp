@@ -111,11 +111,6 @@ void Activation::shuffle(const Instruction& instruction) {
   frame_.insert(frame_.end() - touched, copies.begin(), copies.end());
 }
 
-void Activation::initialise(Tag uninitialised, const Value& constructed) {
-  for (Value& value : frame_)
-    if (value.find(uninitialised)) value = constructed;
-}
-
 void Activation::collectLive(std::vector<Value>& live) const {
   for (auto [slot, value] : llvm::enumerate(frame_))
     if (value.type == Type::Reference && (slot >= localCount_ || flow_.liveAt(*at_)[slot])) live.push_back(value);

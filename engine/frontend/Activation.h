@@ -10,6 +10,8 @@ class Recursion;
 
 class Activation {
 public:
+  using Frame = std::vector<Value>;
+
   Activation(Emitter& emitter, Knowledge& knowledge, const Place& entry, llvm::ArrayRef<Value> arguments);
 
   Method method() const { return entry_.method; }
@@ -26,19 +28,21 @@ public:
   void moveTo(const Instruction& instruction);
   /// These leave the emitter's current block.
   void jump(uint32_t target) { jump(target, frame_); }
+  void jump(uint32_t target, Frame frame);
   void jumpToHandler(uint32_t target, const Value& exception);
   void returnWith(Value result) { returns_.push_back({emitter_.GetInsertBlock(), {std::move(result)}}); }
   /// Goes on after the call. Throws DeadEnd if the method never returns.
   Value result() { return emitter_.merge(std::move(returns_)).front(); }
 
+  const Frame& frame() const { return frame_; }
   Value& local(unsigned index) { return frame_[index]; }
   void push(Value value);
   Value pop();
   std::vector<Value> pop(size_t count);
   /// Pop, Duplicate or Swap.
   void shuffle(const Instruction& instruction);
-  /// Gives every copy of an Uninitialised reference its constructed value.
-  void initialise(Tag uninitialised, const Value& constructed);
+  /// Replaces every copy of a reference, once more is known of it.
+  void refine(const Value& before, const Value& after) { std::ranges::replace(frame_, before, after); }
 
   /// The references that can still be read after the current instruction.
   void collectLive(std::vector<Value>& live) const;
@@ -49,7 +53,6 @@ public:
   Recursion* recursion = nullptr;
 
 private:
-  using Frame = std::vector<Value>;
   struct Loop {
     llvm::BasicBlock* header;
     /// Empty for slots that the loop leaves alone.
@@ -57,7 +60,6 @@ private:
   };
 
   PlaceId placeAt(uint32_t offset) const;
-  void jump(uint32_t target, Frame frame);
   void openLoop(const llvm::SmallBitVector& changed);
   void closeLoop(uint32_t target, const Frame& frame);
 

@@ -105,7 +105,10 @@ Value newArray(Round& round, const Class& type, llvm::ArrayRef<Value> lengths) {
   for (const Value& length : lengths) {
     throwUnless(round, round.emitter.CreateIsNotNeg(length.bits), "NegativeArraySizeException",
                 TextBuilder(round).add(length, Type::Int).finish());
-    dimensions.push_back({length.bits, boundLength(round, length.bits)});
+  }
+  for (auto [level, length] : llvm::enumerate(lengths)) {
+    std::optional<uint32_t> bound = boundLength(round, length.bits);
+    dimensions.push_back({length.bits, bound ? *bound : round.guesses.makeRoom(round.place(), level + 1, length.bits)});
   }
   return round.emitter.reference(round.locals.newArray(round.place(), type, dimensions, round.holders()));
 }

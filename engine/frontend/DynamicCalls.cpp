@@ -33,7 +33,6 @@ llvm::Value* areEqual(Round& round, Field field, const Value& a, const Value& b)
     return e.CreateIsNull(callStatic(round, boxOf(field.type()), "compare", descriptor, {a, b}).bits);
   }
   // Objects.equals would try == first, which costs a record its passing by value.
-  auto isNull = [](const Option& option) { return option.tag == nullTag; };
   Value equal = e.ifElse(
       e.isAny(a, isNull), [&] { return primitive(e.CreateZExt(e.isAny(b, isNull), e.getInt32Ty())); },
       [&] {

@@ -132,7 +132,6 @@ private:
     Value left = frame_.pop();
     if (instruction.type != Type::Reference) return test(emitter_, instruction.condition, left.bits, right.bits);
     Value same = attempt(Type::Int, [&] {
-      auto isNull = [](const Option& option) { return option.tag == nullTag; };
       llvm::Value* bit = instruction.op == Op::IfZero ? emitter_.isAny(left, isNull) : isSame(round_, left, right);
       return primitive(emitter_.CreateZExt(bit, emitter_.getInt32Ty()));
     });
@@ -149,8 +148,15 @@ private:
     llvm::BasicBlock *yes = emitter_.newBlock(), *no = emitter_.newBlock();
     emitter_.CreateCondBr(taken, yes, no);
     emitter_.SetInsertPoint(yes);
-    frame_.jump(instruction.targets.front());
+    // Where a reference is known not to be null, it needs no more checks.
+    bool isNullTest = instruction.op == Op::IfZero && instruction.type == Type::Reference;
+    Value tested = isNullTest ? frame_.operands().back() : Value();
+    Value notNull = emitter_.narrow(tested, std::not_fn(isNull));
+    std::vector<Value> whenTaken = frame_.frame();
+    if (isNullTest && instruction.condition == Condition::NotEqual) std::ranges::replace(whenTaken, tested, notNull);
+    frame_.jump(instruction.targets.front(), std::move(whenTaken));
     emitter_.SetInsertPoint(no);
+    if (isNullTest && instruction.condition == Condition::Equal) frame_.refine(tested, notNull);
   }
 
   void switchOn(const Instruction& instruction) {
@@ -196,9 +202,9 @@ private:
           [&](llvm::ArrayRef<Value> in) {
             if (member.name != "<init>" || round_.originOf(in[0].options.at(0)).kind != Origin::Kind::Uninitialised)
               return invokeMember(round_, instruction.op, owner_, member, in);
-            frame_.initialise(in[0].options.front().tag, attempt(Type::Reference, [&] {
-                                return construct(round_, resolveMethod(round_, owner_, member), in.drop_front());
-                              }));
+            frame_.refine(in[0], attempt(Type::Reference, [&] {
+                            return construct(round_, resolveMethod(round_, owner_, member), in.drop_front());
+                          }));
             return Value();
           });
   }

@@ -67,13 +67,15 @@ private:
   std::vector<const Key*> keys_;
 };
 
+/// How a site finds room; see frontend/LocalHeap.h.
+enum class Supply : uint8_t { Reused, ForEachDepth, Pooled };
+
 /// One allocation makes a *block*: an object, or an array with all its rows. Rows have a site for each level.
 struct SiteFacts {
-  /// The site of the outermost array, whose `blocks` and `stacked` count for every level.
+  /// The site of the outermost array, whose `blocks` and `supply` count for every level.
   Tag head = nullTag;
   uint32_t blocks = 1;
-  /// Whether each depth of recursion needs blocks of its own.
-  bool stacked = false;
+  Supply supply = Supply::Reused;
   bool inGroupMemory = false;
   uint32_t instancesInBlock = 1;
   /// Of an array: room for each instance, and whether that is always its length.

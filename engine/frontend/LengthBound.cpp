@@ -1,7 +1,5 @@
 #include "frontend/LengthBound.h"
 
-#include "frontend/Limits.h"
-
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -57,18 +55,17 @@ private:
 
 } // namespace
 
-uint32_t boundLength(Round& round, llvm::Value* length) {
+std::optional<uint32_t> boundLength(Round& round, llvm::Value* length) {
   // Up to this many elements, spare room costs less than a compilation for each value of a field.
   constexpr int64_t small = 256;
+  // A bound above this is more likely loose than needed.
+  constexpr int64_t modest = 4096;
   auto largest = [&](bool assumesFields) {
     return Intervals(round, assumesFields).of(length).getSignedMax().getSExtValue();
   };
   int64_t bound = largest(false);
   if (bound > small) bound = largest(true);
-  if (bound > static_cast<int64_t>(limits::privateMemoryBytes))
-    throw Obstacle{"makes an array whose length has no known bound, or one above " +
-                       std::to_string(limits::privateMemoryBytes),
-                   "Size it by constants and fields, or cap it with Math.min."};
+  if (bound > modest && !llvm::isa<llvm::Constant>(length)) return std::nullopt;
   return std::max<int64_t>(bound, 0);
 }
 

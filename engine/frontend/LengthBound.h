@@ -5,8 +5,8 @@
 
 namespace lanework::frontend {
 
-/// The largest value that `length` can have. Where only the present values of fields bound it, the kernel is
-/// specialised on them. Throws Obstacle if nothing does.
-uint32_t boundLength(Round& round, llvm::Value* length);
+/// The largest value that `length` can have, if that is modest. Where only the present values of fields bound it, the
+/// kernel is specialised on them.
+std::optional<uint32_t> boundLength(Round& round, llvm::Value* length);
 
 } // namespace lanework::frontend

@@ -12,8 +12,6 @@ constexpr unsigned callDepth = 200;
 constexpr unsigned recursionDepth = 1024;
 constexpr uint64_t privateMemoryBytes = 4 << 20;
 constexpr uint64_t groupMemoryBytes = 64 << 20;
-/// Objects from one `new` that are alive at once.
-constexpr unsigned liveInstances = 4096;
 constexpr unsigned rounds = 200;
 
 } // namespace lanework::frontend::limits

@@ -11,7 +11,7 @@ Tag LocalHeap::declare(PlaceId place, const Class& type, unsigned level, SiteFac
   auto [entry, isNew] = knowledge_.shapes.sites.try_emplace(site, given);
   SiteFacts& known = entry->second;
   given.blocks = known.blocks;
-  given.stacked = known.stacked;
+  given.supply = known.supply;
   given.isFull &= known.isFull && known.capacity == given.capacity;
   given.capacity = std::max(given.capacity, known.capacity);
   given.rows = known.rows;
@@ -48,7 +48,7 @@ std::vector<Tag> LocalHeap::declareLevels(PlaceId place, const Class& type, llvm
 
 uint64_t LocalHeap::blockCount(Tag site) const {
   const SiteFacts& head = facts(facts(site).head);
-  return uint64_t{head.blocks} * (head.stacked ? limits::recursionDepth + 1 : 1);
+  return uint64_t{head.blocks} * (head.supply == Supply::ForEachDepth ? limits::recursionDepth + 1 : 1);
 }
 
 Store& LocalHeap::storeOf(Tag site, Field field, Type type, uint64_t size, bool shared) {
@@ -153,11 +153,14 @@ void LocalHeap::noteStored(const Value& value) {
   forEachOption(value, [&](const Option& option) { stored_.insert(option.tag); });
 }
 
+llvm::AllocaInst* LocalHeap::newCounter() {
+  llvm::AllocaInst* counter = emitter_.privateArray(emitter_.getInt32Ty(), 1);
+  emitter_.inPrologue([&] { emitter_.CreateStore(emitter_.getInt32(0), counter); });
+  return counter;
+}
+
 llvm::AllocaInst* LocalHeap::depth() {
-  if (!depth_) {
-    depth_ = emitter_.privateArray(emitter_.getInt32Ty(), 1);
-    emitter_.inPrologue([&] { emitter_.CreateStore(emitter_.getInt32(0), depth_); });
-  }
+  if (!depth_) depth_ = newCounter();
   return depth_;
 }
 

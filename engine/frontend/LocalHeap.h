@@ -3,8 +3,11 @@
 // There is no heap at run time. Each allocation site has room for a fixed number of blocks: one more than the number
 // of variables and cells that can hold an earlier one when it allocates again. It takes the first block that none of
 // them holds. Most sites need one block, and their objects end up in registers.
+//
+// Where holders cannot be counted, as in a linked structure, the site is *pooled*: it takes the next block each time.
 #pragma once
 
+#include "frontend/Guesses.h"
 #include "frontend/Store.h"
 
 namespace lanework::frontend {
@@ -17,7 +20,8 @@ public:
     uint32_t capacity;
   };
 
-  LocalHeap(Emitter& emitter, Knowledge& knowledge) : emitter_(emitter), knowledge_(knowledge) {}
+  LocalHeap(Emitter& emitter, Knowledge& knowledge, Guesses& guesses)
+      : emitter_(emitter), knowledge_(knowledge), guesses_(guesses) {}
 
   /// `holders` are all live variables.
   Option newObject(PlaceId place, const Class& type, llvm::ArrayRef<Value> holders);
@@ -44,8 +48,8 @@ public:
   llvm::AllocaInst* depth();
   /// Notes that `holders` wait while the recursive method at `entry` calls itself.
   void suspend(llvm::ArrayRef<Value> holders, PlaceId entry);
-  /// The places of objects that wait through a recursive call and may also outlive the call that made them.
-  std::vector<PlaceId> outlivingRecursion(llvm::ArrayRef<Shape> results);
+  /// Blocks for each depth do not suit objects that may outlive the call that made them.
+  void poolWhatOutlivesRecursion(llvm::ArrayRef<Shape> results);
 
 private:
   const SiteFacts& facts(Tag site) const { return knowledge_.shapes.sites.at(site); }
@@ -57,6 +61,7 @@ private:
   Store& elements(Tag site);
   Store& lengths(Tag site);
   llvm::Value* elementIndex(const Option& array, llvm::Value* index);
+  llvm::AllocaInst* newCounter();
   llvm::Value* scale(llvm::Value* index, uint32_t factor);
 
   std::vector<Store*> referenceCells(Tag site);
@@ -65,14 +70,18 @@ private:
   unsigned mentions(const Value& value, Tag head) const;
   llvm::Value* blocksHeld(const Value& value, Tag head, llvm::Value* word);
   llvm::Value* findFreeBlock(Tag head, llvm::ArrayRef<Value> holders, llvm::ArrayRef<Store*> cells);
+  void pool(Tag head);
+  llvm::Value* takeFromPool(Tag head);
   llvm::Value* takeBlock(Tag head, llvm::ArrayRef<Value> holders);
 
   Emitter& emitter_;
   Knowledge& knowledge_;
+  Guesses& guesses_;
   std::map<std::pair<Tag, Field>, Store> stores_;
   std::map<Tag, Store> lengths_;
   Shape lengthShape_;
   std::set<Tag> stored_;
+  std::map<Tag, llvm::AllocaInst*> poolCounts_;
   llvm::AllocaInst* depth_ = nullptr;
 };
 

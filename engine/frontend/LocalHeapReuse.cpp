@@ -1,13 +1,13 @@
 // The part of LocalHeap that finds what is still held, and so which block an allocation may take.
-#include "frontend/Limits.h"
 #include "frontend/LocalHeap.h"
-#include "frontend/Obstacle.h"
 
 namespace lanework::frontend {
 namespace {
 
 // Held blocks are collected as bits, a word at a time.
 constexpr unsigned wordBits = 32;
+// Beyond this, the search for a free block costs too much.
+constexpr unsigned mostReusedBlocks = 256;
 
 } // namespace
 
@@ -63,7 +63,7 @@ llvm::Value* LocalHeap::blocksHeld(const Value& value, Tag head, llvm::Value* wo
     llvm::Value* bits = e.getInt32(0);
     if (isSite(option.tag) && facts(option.tag).head == head) {
       llvm::Value* block = e.CreateUDiv(option.index(), e.getInt32(facts(option.tag).instancesInBlock));
-      if (facts(head).stacked) block = e.CreateURem(block, e.getInt32(facts(head).blocks));
+      if (facts(head).supply == Supply::ForEachDepth) block = e.CreateURem(block, e.getInt32(facts(head).blocks));
       bits = e.CreateShl(e.getInt32(1), e.CreateURem(block, e.getInt32(wordBits)));
       if (word)
         bits = e.CreateSelect(e.CreateICmpEQ(e.CreateUDiv(block, e.getInt32(wordBits)), word), bits, e.getInt32(0));
@@ -104,48 +104,63 @@ llvm::Value* LocalHeap::findFreeBlock(Tag head, llvm::ArrayRef<Value> holders, l
   return e.CreateAdd(scale(word, wordBits), lowest(free));
 }
 
+void LocalHeap::pool(Tag head) {
+  if (std::exchange(knowledge_.shapes.sites[head].supply, Supply::Pooled) != Supply::Pooled) knowledge_.learn();
+}
+
+llvm::Value* LocalHeap::takeFromPool(Tag head) {
+  pool(head);
+  llvm::AllocaInst*& count = poolCounts_[head];
+  if (!count) count = newCounter();
+  llvm::Value* block = emitter_.CreateLoad(emitter_.getInt32Ty(), count);
+  llvm::Value* taken = emitter_.CreateAdd(block, emitter_.getInt32(1));
+  emitter_.CreateStore(taken, count);
+  uint32_t room = guesses_.makeRoom(knowledge_.origins[head].id, 0, taken);
+  if (std::exchange(knowledge_.shapes.sites[head].blocks, room) != room) knowledge_.learn();
+  return block;
+}
+
 llvm::Value* LocalHeap::takeBlock(Tag head, llvm::ArrayRef<Value> holders) {
-  uint64_t needed = 1;
-  for (const Value& holder : holders) needed += mentions(holder, head);
+  SiteFacts& known = knowledge_.shapes.sites[head];
+  if (known.supply == Supply::Pooled) return takeFromPool(head);
+  auto isOwn = [&](Tag site) { return facts(site).head == head; };
+  auto holdsOwn = [&](Store* cell) { return mentions(cell->shape(), head) > 0; };
   std::vector<Store*> cells = kernelCells();
   for (Tag site : reachable(holders, cells)) {
-    std::vector<Store*> own = referenceCells(site);
-    // The room needed would depend on itself.
-    if (facts(site).head == head &&
-        llvm::any_of(reachable({}, own), [&](Tag held) { return facts(held).head == head; }))
-      throw Obstacle{"links objects from one `new` to one another, in a structure of unknown size",
-                     "Keep the nodes in arrays and link them by index."};
-    llvm::append_range(cells, own);
+    std::vector<Store*> more = referenceCells(site);
+    bool isLinked = isOwn(site) && llvm::any_of(reachable({}, more), isOwn);
+    if (isLinked || (facts(facts(site).head).supply == Supply::Pooled && llvm::any_of(more, holdsOwn)))
+      return takeFromPool(head);
+    llvm::append_range(cells, more);
   }
-  llvm::erase_if(cells, [&](Store* cell) { return mentions(cell->shape(), head) == 0; });
+  llvm::erase_if(cells, std::not_fn(holdsOwn));
+  uint64_t needed = 1;
+  for (const Value& holder : holders) needed += mentions(holder, head);
   for (Store* cell : cells) needed += cell->size() * mentions(cell->shape(), head);
-  if (needed > limits::liveInstances)
-    throw Obstacle{"may keep more than " + std::to_string(limits::liveInstances) + " objects from one `new` alive",
-                   "Keep their fields in arrays of primitives."};
+  if (needed > mostReusedBlocks) return takeFromPool(head);
 
-  SiteFacts& known = knowledge_.shapes.sites[head];
   if (needed > known.blocks) {
     known.blocks = needed;
     knowledge_.learn();
   }
   llvm::Value* block = needed == 1 ? emitter_.getInt32(0) : findFreeBlock(head, holders, cells);
-  if (!known.stacked) return block;
+  if (known.supply == Supply::Reused) return block;
   return emitter_.CreateAdd(scale(emitter_.CreateLoad(emitter_.getInt32Ty(), depth()), known.blocks), block);
 }
 
 void LocalHeap::suspend(llvm::ArrayRef<Value> holders, PlaceId entry) {
   for (Tag site : reachable(holders, {})) {
-    if (!knowledge_.isWithin(knowledge_.origins[site].id, entry)) continue;
-    if (!std::exchange(knowledge_.shapes.sites[facts(site).head].stacked, true)) knowledge_.learn();
+    Supply& supply = knowledge_.shapes.sites[facts(site).head].supply;
+    if (supply != Supply::Reused || !knowledge_.isWithin(knowledge_.origins[site].id, entry)) continue;
+    supply = Supply::ForEachDepth;
+    knowledge_.learn();
   }
 }
 
-std::vector<PlaceId> LocalHeap::outlivingRecursion(llvm::ArrayRef<Shape> results) {
+void LocalHeap::poolWhatOutlivesRecursion(llvm::ArrayRef<Shape> results) {
   for (const Shape& result : results) noteStored(result);
-  std::vector<PlaceId> places;
   for (Tag tag : stored_)
-    if (isSite(tag) && facts(facts(tag).head).stacked) places.push_back(knowledge_.origins[tag].id);
-  return places;
+    if (isSite(tag) && facts(facts(tag).head).supply == Supply::ForEachDepth) pool(facts(tag).head);
 }
 
 } // namespace lanework::frontend

@@ -213,7 +213,7 @@ void lockMonitor(Round& round, const Value& object) {
 }
 
 Value byValue(Round& round, const Origin& origin, std::vector<Value> parts) {
-  constexpr unsigned deepestNesting = 4;
+  unsigned deepestNesting = origin.kind == Kind::Lambda ? 8 : 2;
   Value value = round.reference(origin, std::move(parts));
   if (nesting(value, value.options.front().tag) <= deepestNesting) return value;
   if (origin.kind == Kind::Lambda) throw opaque(origin);

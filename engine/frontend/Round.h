@@ -6,19 +6,22 @@
 #include "frontend/LocalHeap.h"
 #include "frontend/Obstacle.h"
 #include "frontend/Recursion.h"
+#include "frontend/Translate.h"
 
 namespace lanework::frontend {
 
 struct Round {
-  Round(KernelModule& output, Knowledge& knowledge, ClassResolver& classes, Heap& heap, Object kernel)
-      : knowledge(knowledge), classes(classes), emitter(output), roots(emitter, knowledge, heap, kernel),
-        tables(emitter, knowledge), locals(emitter, knowledge) {}
+  Round(KernelModule& output, Knowledge& knowledge, const TranslationInput& input)
+      : knowledge(knowledge), classes(input.classes), emitter(output),
+        roots(emitter, knowledge, input.heap, input.kernel), tables(emitter, knowledge),
+        guesses(emitter, knowledge, input.room), locals(emitter, knowledge, guesses) {}
 
   Knowledge& knowledge;
   ClassResolver& classes;
   Emitter emitter;
   HostRoots roots;
   HostTables tables;
+  Guesses guesses;
   LocalHeap locals;
   /// Outermost first.
   std::vector<Activation*> stack;

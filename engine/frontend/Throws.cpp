@@ -150,7 +150,7 @@ void checkIndex(Round& round, llvm::Value* index, llvm::Value* length, std::stri
 Value dereference(Round& round, const Value& value, const std::string& action) {
   if (value.find(unknownTag)) throw Obstacle();
   if (!value.find(nullTag)) return value;
-  auto isObject = [](const Option& option) { return option.tag != nullTag; };
+  auto isObject = std::not_fn(isNull);
   throwUnless(round, round.emitter.isAny(value, isObject), "NullPointerException", "Cannot " + action);
   return round.emitter.narrow(value, isObject);
 }

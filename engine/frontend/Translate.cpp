@@ -46,10 +46,7 @@ void runEntry(Round& round, Method entry) {
   }
   std::vector<Shape> results;
   for (Recursion& recursion : round.recursions) results.push_back(recursion.resultShape());
-  for (PlaceId place : round.locals.outlivingRecursion(results))
-    round.obstacles.emplace(
-        place, Obstacle{"makes a mutable object that is kept through a recursive call and is also returned or stored",
-                        "Make it before the recursion starts, or use a record."});
+  round.locals.poolWhatOutlivesRecursion(results);
 }
 
 void checkMemory(KernelModule& kernel) {
@@ -68,7 +65,7 @@ void checkMemory(KernelModule& kernel) {
 
 // Whether the round's IR stands.
 bool translateOnce(const TranslationInput& input, Knowledge& knowledge, Translation& result) {
-  Round round(result.module, knowledge, input.classes, input.heap, input.kernel);
+  Round round(result.module, knowledge, input);
   Method entry = knowledge.roots[kernelRoot].root.type->findMethod(input.entry, "()V");
   if (!entry || entry->is(access::isStatic))
     throw Unsupported("the kernel has no method void " + std::string(input.entry) + "()");

@@ -14,6 +14,7 @@ struct TranslationInput {
   Object kernel;
   /// The name of an instance method that takes and returns nothing.
   std::string_view entry;
+  Room room;
 };
 
 struct Translation {

@@ -39,6 +39,8 @@ struct Option {
   bool operator==(const Option&) const = default;
 };
 
+inline bool isNull(const Option& option) { return option.tag == nullTag; }
+
 /// A Value without bits: the options that a variable or a cell must be able to hold.
 using Shape = Value;
 

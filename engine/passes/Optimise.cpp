@@ -3,6 +3,7 @@
 #include "ir/KernelModule.h"
 #include "math/MathLibrary.h"
 #include "passes/Inline.h"
+#include "passes/MergeLatches.h"
 #include "passes/PassRunner.h"
 #include "passes/PruneChecks.h"
 #include "passes/UnrollPrivateLoops.h"
@@ -36,6 +37,7 @@ void addLoopPasses(llvm::FunctionPassManager& passes) {
   llvm::LoopPassManager hoisting, unrolling;
   hoisting.addPass(llvm::LoopRotatePass());
   hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
+  passes.addPass(MergeLatches());
   passes.addPass(llvm::createFunctionToLoopPassAdaptor(std::move(hoisting), true));
   passes.addPass(llvm::SimplifyCFGPass());
   passes.addPass(UnrollPrivateLoops());
