@@ -28,13 +28,14 @@ public enum Backend {
             return;
         }
         whyMissing = NativeLibrary.whyUnavailable();
+        int processors = Runtime.getRuntime().availableProcessors();
         try {
-            devices = whyMissing == null ? List.of(list(ordinal())) : List.of();
+            devices = whyMissing == null ? List.of(list(ordinal(), processors)) : List.of();
         } catch (DeclinedException missing) {
             whyMissing = missing.getMessage();
             devices = List.of();
         }
     }
 
-    private static native NativeDevice[] list(int backend) throws DeclinedException;
+    private static native NativeDevice[] list(int backend, int processors) throws DeclinedException;
 }

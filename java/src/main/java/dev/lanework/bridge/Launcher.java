@@ -53,7 +53,7 @@ public final class Launcher {
                 localZ, derived, passes, explicit);
     }
 
-    /** Says that the host's contents are the newest: the next call uploads them. Takes arrays of any rank. */
+    /** Makes the next call upload an array of primitives, of any rank. */
     public void put(Object array) {
         put(handle, array);
     }

@@ -1,0 +1,136 @@
+#include "device/Offload.h"
+
+#include "device/Copier.h"
+
+#include <algorithm>
+
+namespace lanework {
+namespace {
+
+/// Passes are queued in batches of about this length. Between two, the host looks for a failure or a cancel.
+constexpr std::chrono::milliseconds batchTime{2};
+
+class Offload {
+public:
+  Offload(const Call& call, Accelerator& device, Residents* residents)
+      : call_(call), device_(device), residents_(residents) {}
+
+  /// Finds room for everything, and gives the kernel's arguments their addresses.
+  void prepare();
+  FailureRecord run(LoadedKernel& kernel, ThreadPool& pool);
+
+private:
+  struct Item : Piece {
+    bool written = false;
+    Resident* resident = nullptr;
+  };
+
+  void runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier);
+
+  const Call& call_;
+  Accelerator& device_;
+  Residents* residents_;
+  FailureRecord failure_;
+  /// The binding's arrays, then its columns, then the failure record.
+  std::vector<Item> items_;
+  std::vector<Piece*> uploads_, downloads_;
+};
+
+void Offload::prepare() {
+  Binding& binding = call_.binding;
+  items_.reserve(binding.arrays.size() + binding.columns.size() + 1);
+  if (residents_ != nullptr) residents_->sweep(call_.heap);
+  std::vector<Piece*> newcomers;
+  std::vector<Piece*> passing; // On the device for this call only: those that are only read, then the written.
+  auto pass = [&](Item& item) { (item.written ? downloads_ : passing).push_back(&item); };
+  for (const BoundArray& array : binding.arrays) {
+    Resident* resident = residents_ == nullptr ? nullptr : residents_->find(call_.heap, array.object);
+    Item& item = items_.emplace_back(Item{{.array = array.object, .bytes = array.bytes}, array.written, resident});
+    if (resident != nullptr) {
+      item.placement = resident->placement;
+      if (resident->newest == Resident::Newest::Host) uploads_.push_back(&item);
+    } else if (residents_ != nullptr && array.exposed) {
+      newcomers.push_back(&item);
+    } else {
+      pass(item);
+    }
+  }
+  for (BoundColumn& column : binding.columns)
+    pass(items_.emplace_back(Item{{.memory = column.bytes.data(), .bytes = column.bytes.size()}, column.written}));
+  pass(items_.emplace_back(Item{{.memory = reinterpret_cast<std::byte*>(&failure_), .bytes = sizeof failure_}, true}));
+
+  passing.insert(passing.end(), downloads_.begin(), downloads_.end());
+  place(device_, newcomers);
+  place(device_, passing);
+  for (Piece* piece : newcomers) static_cast<Item*>(piece)->resident = &residents_->add(call_.heap, *piece);
+  uploads_.insert(uploads_.end(), newcomers.begin(), newcomers.end());
+  uploads_.insert(uploads_.end(), passing.begin(), passing.end());
+
+  auto item = items_.begin();
+  for (BoundArray& array : binding.arrays) array.address = item++->placement.address;
+  for (BoundColumn& column : binding.columns) binding.arguments[column.column.slot] = item++->placement.address;
+  binding.publishAddresses();
+}
+
+FailureRecord Offload::run(LoadedKernel& kernel, ThreadPool& pool) {
+  std::shared_ptr<Queue> queue = device_.borrowQueue();
+  Copier copier(call_.heap, *queue, pool);
+  copier.upload(uploads_);
+  call_.stopwatch.lap(Phase::Upload);
+
+  bool hostWritten = false;
+  try {
+    runPasses(kernel, *queue, copier);
+    copier.download(downloads_, [&] {
+      hostWritten = true;
+      call_.stopwatch.lap(Phase::Run);
+    });
+  } catch (const std::exception& error) {
+    // Nothing on the device can be trusted now. The call can be repeated only if the host still has all of its input.
+    bool resultsLost = residents_ != nullptr && residents_->holdResults();
+    queue.reset();
+    if (residents_ != nullptr) residents_->clear();
+    if (hostWritten || resultsLost) throw UnrepeatableError(error.what());
+    throw;
+  }
+  for (const Item& item : items_) {
+    if (item.resident == nullptr) continue;
+    Resident::Newest& newest = item.resident->newest;
+    newest = item.written ? Resident::Newest::Device : std::max(newest, Resident::Newest::Both);
+  }
+  call_.stopwatch.lap(Phase::Download);
+  return failure_;
+}
+
+void Offload::runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier) {
+  Piece* record = &items_.back();
+  Grid grid = call_.grid;
+  for (int32_t batch = 1; grid.pass < call_.passes && failure_.site == 0 && call_.progress.enter(grid.pass);) {
+    Clock::time_point start = Clock::now();
+    for (int32_t end = grid.pass + std::min(batch, call_.passes - grid.pass); grid.pass < end; ++grid.pass)
+      kernel.start(queue, grid, record->placement.address, call_.binding.arguments);
+    if (grid.pass == call_.passes) return;
+    copier.download({&record, 1}, [] {});
+    batch = Clock::now() - start < batchTime ? 2 * batch : std::max(batch / 2, 1);
+  }
+}
+
+} // namespace
+
+FailureRecord offload(const Call& call, Accelerator& device, LoadedKernel& kernel, Residents* residents,
+                      ThreadPool& pool) {
+  std::optional<Offload> attempt(std::in_place, call, device, residents);
+  try {
+    attempt->prepare();
+  } catch (const OutOfDeviceMemory&) {
+    if (residents == nullptr || residents->empty()) throw;
+    // Arrays that this call does not use may be taking the room.
+    attempt.emplace(call, device, residents);
+    residents->getAll(call.heap);
+    residents->clear();
+    attempt->prepare();
+  }
+  return attempt->run(kernel, pool);
+}
+
+} // namespace lanework

@@ -1,0 +1,91 @@
+#include "device/Residents.h"
+
+#include "device/Copier.h"
+
+#include <algorithm>
+
+namespace lanework {
+namespace {
+
+/// Even an empty array costs something to keep.
+size_t weightOf(const Resident& resident) { return resident.bytes + 4096; }
+
+} // namespace
+
+bool Residents::holdResults() const {
+  return std::ranges::any_of(residents_,
+                             [](const auto& entry) { return entry.second.newest == Resident::Newest::Device; });
+}
+
+Resident* Residents::find(LiveHeap& heap, Object array) {
+  if (empty()) return nullptr;
+  for (auto [entry, end] = residents_.equal_range(heap.identityHash(array)); entry != end; ++entry) {
+    HandleScope handles(heap);
+    if (heap.isSame(array, heap.strengthen(*entry->second.array))) return &entry->second;
+  }
+  return nullptr;
+}
+
+Resident& Residents::add(LiveHeap& heap, const Piece& piece) {
+  Resident resident{heap.weaken(piece.array), piece.bytes, piece.placement};
+  weight_ += weightOf(resident);
+  return residents_.emplace(heap.identityHash(piece.array), std::move(resident))->second;
+}
+
+void Residents::sweep(LiveHeap& heap) {
+  if (weight_ <= weightAfterSweep_ + weightAfterSweep_ / 4) return;
+  std::erase_if(residents_, [&](const auto& entry) {
+    HandleScope handles(heap);
+    if (heap.strengthen(*entry.second.array) != nullptr) return false;
+    weight_ -= weightOf(entry.second);
+    return true;
+  });
+  weightAfterSweep_ = weight_;
+}
+
+void Residents::clear() {
+  residents_.clear();
+  weight_ = weightAfterSweep_ = 0;
+}
+
+void Residents::put(LiveHeap& heap, std::span<const Object> arrays) {
+  for (Object array : arrays)
+    if (Resident* resident = find(heap, array)) resident->newest = Resident::Newest::Host;
+}
+
+void Residents::get(LiveHeap& heap, std::span<const Object> arrays) {
+  std::vector<Resident*> wanted;
+  std::vector<Piece> pieces;
+  for (Object array : arrays) {
+    Resident* resident = find(heap, array);
+    if (resident == nullptr || resident->newest != Resident::Newest::Device) continue;
+    wanted.push_back(resident);
+    pieces.push_back({.array = array, .bytes = resident->bytes, .placement = resident->placement});
+  }
+  if (pieces.empty()) return;
+
+  // In the device's order neighbours travel together, and a repeated row is next to itself.
+  std::vector<Piece*> ordered;
+  ordered.reserve(pieces.size());
+  for (Piece& piece : pieces) ordered.push_back(&piece);
+  auto position = [](const Piece* piece) { return std::pair(piece->placement.address, piece->placement.ordinal); };
+  std::ranges::sort(ordered, {}, position);
+  ordered.erase(std::ranges::unique(ordered, {}, position).begin(), ordered.end());
+  try {
+    Copier(heap, *device_.borrowQueue(), pool_).download(ordered, [] {});
+  } catch (const DeviceError& error) {
+    clear();
+    throw UnrepeatableError("results on " + device_.info().name + " were lost: " + error.what());
+  }
+  for (Resident* resident : wanted) resident->newest = Resident::Newest::Both;
+}
+
+void Residents::getAll(LiveHeap& heap) {
+  HandleScope handles(heap);
+  std::vector<Object> arrays;
+  for (const auto& [hash, resident] : residents_)
+    if (Object array = heap.strengthen(*resident.array)) arrays.push_back(array);
+  get(heap, arrays);
+}
+
+} // namespace lanework

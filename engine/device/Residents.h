@@ -1,0 +1,50 @@
+// One kernel's arrays that stay on an accelerator between calls, in explicit mode. An array is known by its identity
+// and held weakly, so a collection neither loses its results nor is kept from freeing it.
+#pragma once
+
+#include "device/Placement.h"
+#include "device/ThreadPool.h"
+
+#include <unordered_map>
+
+namespace lanework {
+
+struct Resident {
+  enum class Newest : uint8_t { Host, Both, Device };
+
+  std::unique_ptr<WeakObject> array;
+  size_t bytes = 0;
+  Placement placement;
+  Newest newest = Newest::Host;
+};
+
+class Residents {
+public:
+  Residents(Accelerator& device, ThreadPool& pool) : device_(device), pool_(pool) {}
+
+  const Accelerator& device() const { return device_; }
+  bool empty() const { return residents_.empty(); }
+  /// Whether the device holds the only copy of anything.
+  bool holdResults() const;
+
+  Resident* find(LiveHeap& heap, Object array);
+  /// `piece` has been placed. The result stays valid until the array is collected or `clear` is called.
+  Resident& add(LiveHeap& heap, const Piece& piece);
+  /// Frees the copies of collected arrays, seldom enough that the cost is constant for each array added.
+  void sweep(LiveHeap& heap);
+  void clear();
+
+  void put(LiveHeap& heap, std::span<const Object> arrays);
+  /// These throw UnrepeatableError if the device cannot give the results back.
+  void get(LiveHeap& heap, std::span<const Object> arrays);
+  void getAll(LiveHeap& heap);
+
+private:
+  Accelerator& device_;
+  ThreadPool& pool_;
+  std::unordered_multimap<uint32_t, Resident> residents_; ///< By identity hash.
+  size_t weight_ = 0;
+  size_t weightAfterSweep_ = 0;
+};
+
+} // namespace lanework

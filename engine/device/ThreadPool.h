@@ -1,0 +1,55 @@
+// Helpers for work that a calling thread could finish alone. The caller posts a task on a free board and starts on it;
+// idle workers join in for as long as it is posted. So no caller waits for another's task, and posting takes no lock,
+// which matters because callers hold pinned arrays. An idle worker spins briefly, then sleeps on a futex.
+#pragma once
+
+#include "device/Thread.h"
+
+#include <array>
+#include <atomic>
+#include <list>
+#include <mutex>
+
+namespace lanework {
+
+class SharedTask {
+public:
+  virtual ~SharedTask() = default;
+  /// Returns when there is nothing for a newcomer to do. The caller is participant 0, and each worker has its number.
+  virtual void work(unsigned participant) noexcept = 0;
+};
+
+class ThreadPool {
+public:
+  /// `participants` counts the caller.
+  explicit ThreadPool(unsigned participants) : participants_(participants) {}
+  ~ThreadPool();
+
+  unsigned participants() const { return participants_; }
+  /// Starts the workers, or as many as the system allows, if that has not been done. Call it before pinning.
+  void start();
+  /// Returns when everyone who joined in has left the task.
+  void run(SharedTask& task);
+
+private:
+  struct alignas(64) Board {
+    /// The flags below, plus the number of workers inside the task.
+    std::atomic<uint32_t> state = 0;
+    SharedTask* task = nullptr;
+  };
+  static constexpr uint32_t taken = 1U << 31, posted = 1U << 30, callerAsleep = 1U << 29, workers = callerAsleep - 1;
+
+  void serve(unsigned participant);
+  bool help(Board& board, unsigned participant);
+  void wakeSome();
+
+  unsigned participants_;
+  std::array<Board, 8> boards_;
+  alignas(64) std::atomic<uint32_t> postings_ = 0;
+  alignas(64) std::atomic<uint32_t> sleepers_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::once_flag started_;
+  std::list<Thread> threads_;
+};
+
+} // namespace lanework

@@ -1,0 +1,43 @@
+#include "device/cpu/CpuDevice.h"
+
+#include "device/cpu/CpuRun.h"
+
+#include <cpuid.h>
+#include <unistd.h>
+
+namespace lanework {
+namespace {
+
+/// A GPU's, so that a range that runs on one device runs on the other.
+constexpr int32_t maxGroupSize = 1024;
+constexpr uint64_t maxGroupMemoryBytes = uint64_t{64} << 20;
+
+std::string processorName() {
+  constexpr unsigned firstBrandLeaf = 0x80000002;
+  std::array<unsigned, 13> words{};
+  for (unsigned i = 0; i < 12; i += 4)
+    __get_cpuid(firstBrandLeaf + i / 4, &words[i], &words[i + 1], &words[i + 2], &words[i + 3]);
+  std::string name = reinterpret_cast<const char*>(words.data());
+  name.erase(name.find_last_not_of(' ') + 1);
+  name.erase(0, name.find_first_not_of(' '));
+  return name.empty() ? "x86-64 processor" : name;
+}
+
+} // namespace
+
+CpuDevice::CpuDevice(ThreadPool& pool)
+    : Device({.backend = Backend::Cpu,
+              .name = processorName(),
+              .computeUnits = static_cast<int32_t>(pool.participants()),
+              .maxGroupSize = maxGroupSize,
+              .maxLocalSizes = {maxGroupSize, maxGroupSize, maxGroupSize},
+              .groupMemoryBytes = maxGroupMemoryBytes,
+              .memoryBytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))}),
+      pool_(pool) {}
+
+FailureRecord CpuDevice::run(const Call& call, const CpuRoutines& routines, Pace& pace) {
+  pool_.start();
+  return CpuRun(call, routines, pace, pool_).run();
+}
+
+} // namespace lanework

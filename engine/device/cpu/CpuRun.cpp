@@ -1,0 +1,170 @@
+#include "device/cpu/CpuRun.h"
+
+#include <algorithm>
+
+namespace lanework {
+namespace {
+
+using std::chrono::nanoseconds;
+
+constexpr std::chrono::milliseconds sliceTime{8};
+/// With very many arrays a slice is stretched to this many times the cost of pinning them again.
+constexpr int sliceToPauseRatio = 4;
+/// A pass shorter than this is over before helpers can pay for themselves.
+constexpr double aloneNanoseconds = 12'000;
+constexpr double chunkNanoseconds = 40'000;
+/// Bounds the harm when cheap work-items are followed by dear ones.
+constexpr double maxChunkItems = 32'768;
+constexpr uint64_t minChunksPerShare = 8;
+constexpr uint64_t maxChunkGrowth = 4;
+
+} // namespace
+
+CpuRun::CpuRun(const Call& call, const CpuRoutines& routines, Pace& pace, ThreadPool& pool)
+    : call_(call), routines_(routines), pace_(pace), pool_(pool), pins_(call.heap, call.binding.arrays),
+      grid_(call.grid), extent_(call.grid.global),
+      scratchLines_((routines.scratchBytes + sizeof(CacheLine) - 1) / sizeof(CacheLine)) {
+  double items = double(extent_[0]) * extent_[1] * extent_[2];
+  if (routines.byGroup)
+    for (size_t dimension = 0; dimension < 3; ++dimension) extent_[dimension] /= grid_.local[dimension];
+  stepsPerRow_ = (extent_[0] - 1) / routines.step + 1;
+  steps_ = stepsPerRow_ * extent_[1] * extent_[2];
+  itemsPerStep_ = items / double(steps_);
+  nanosecondsPerStep_ = pace.nanosecondsPerItem.load(std::memory_order_relaxed) * itemsPerStep_;
+  if (scratchLines_ != 0) scratch_ = std::make_unique_for_overwrite<CacheLine[]>(scratchLines_ * pool.participants());
+}
+
+FailureRecord CpuRun::run() {
+  for (BoundColumn& column : call_.binding.columns)
+    call_.binding.arguments[column.column.slot] = reinterpret_cast<uintptr_t>(column.bytes.data());
+  pin();
+  now_ = call_.stopwatch.lap(Phase::Upload);
+  sliceEnd_ = now_ + sliceTime;
+  try {
+    for (grid_.pass = 0; grid_.pass < call_.passes && !failed_ && call_.progress.enter(grid_.pass); ++grid_.pass) {
+      renewSliceIfOver();
+      runPass();
+    }
+  } catch (const std::exception& error) {
+    throw UnrepeatableError(error.what());
+  }
+  pace_.nanosecondsPerItem.store(float(nanosecondsPerStep_ / itemsPerStep_), std::memory_order_relaxed);
+  call_.stopwatch.lap(Phase::Run, now_);
+  return failure_;
+}
+
+void CpuRun::pin() {
+  pins_.pin();
+  call_.binding.publishAddresses();
+}
+
+void CpuRun::renewSliceIfOver() {
+  if (now_ < sliceEnd_) return;
+  Clock::time_point start = now_;
+  pins_.unpin();
+  pin();
+  now_ = Clock::now();
+  // A pause may include a collection, which is no reason for longer slices, so only the shortest counts.
+  bool isFirst = shortestPause_ == nanoseconds::max();
+  shortestPause_ = std::min<nanoseconds>(shortestPause_, now_ - start);
+  sliceEnd_ = now_ + (isFirst ? sliceTime : std::max<nanoseconds>(sliceTime, sliceToPauseRatio * shortestPause_));
+}
+
+void CpuRun::runPass() {
+  uint64_t done = nanosecondsPerStep_ * double(steps_) < aloneNanoseconds || steps_ == 1 ? runAlone() : 0;
+  if (done < steps_ && !failed_) runShared(done);
+}
+
+/// Returns the number of steps run. The kernel's fields may have made it dearer, so a part of the range goes first.
+uint64_t CpuRun::runAlone() {
+  Clock::time_point start = now_;
+  uint64_t done = 0;
+  for (uint64_t end : {(steps_ + 7) / 8, steps_}) {
+    if (end == done || !runSteps(done, end, 0)) break;
+    done = end;
+    now_ = Clock::now();
+    nanosecondsPerStep_ = double(nanoseconds(now_ - start).count()) / double(done);
+    if (nanosecondsPerStep_ * double(steps_ - done) > 2 * aloneNanoseconds) break;
+  }
+  return done;
+}
+
+void CpuRun::runShared(uint64_t first) {
+  if (shares_.empty()) shares_ = std::vector<Share>(pool_.participants());
+  uint64_t steps = steps_ - first;
+  uint64_t next = first;
+  for (size_t i = 0; i < shares_.size(); ++i) {
+    shares_[i].next.store(next, std::memory_order_relaxed);
+    next += steps / shares_.size() + (i < steps % shares_.size() ? 1 : 0);
+    shares_[i].end = next;
+  }
+  maxChunk_ = std::min(uint64_t(maxChunkItems / itemsPerStep_), steps / (shares_.size() * minChunksPerShare));
+  maxChunk_ = std::max<uint64_t>(maxChunk_, 1);
+  busyNanoseconds_.store(0, std::memory_order_relaxed);
+
+  while (true) {
+    pool_.run(*this);
+    now_ = Clock::now();
+    if (failed_) return;
+    if (std::ranges::all_of(shares_, [](const Share& share) { return share.next >= share.end; })) break;
+    renewSliceIfOver();
+  }
+  nanosecondsPerStep_ = double(busyNanoseconds_) / double(steps);
+}
+
+void CpuRun::work(unsigned participant) noexcept {
+  Clock::time_point start = Clock::now();
+  Clock::time_point last = start;
+  // The first chunk is small, since the pace comes from an earlier call.
+  uint64_t chunk = std::max<uint64_t>(chunkFor(nanosecondsPerStep_) / maxChunkGrowth, 1);
+  for (size_t visited = 0; visited < shares_.size() && last < sliceEnd_ && !failed_;) {
+    Share& share = shares_[(participant + visited) % shares_.size()];
+    uint64_t first = share.next.load(std::memory_order_relaxed);
+    if (first < share.end) first = share.next.fetch_add(chunk, std::memory_order_relaxed);
+    if (first >= share.end) {
+      ++visited;
+      continue;
+    }
+    uint64_t count = std::min(chunk, share.end - first);
+    runSteps(first, first + count, participant);
+    Clock::time_point now = Clock::now();
+    chunk = std::min(chunkFor(double(nanoseconds(now - last).count()) / double(count)), maxChunkGrowth * chunk);
+    last = now;
+  }
+  busyNanoseconds_.fetch_add(nanoseconds(last - start).count(), std::memory_order_relaxed);
+}
+
+uint64_t CpuRun::chunkFor(double nanosecondsPerStep) const {
+  return uint64_t(std::clamp(chunkNanoseconds / std::max(nanosecondsPerStep, 0.01), 1.0, double(maxChunk_)));
+}
+
+bool CpuRun::runSteps(uint64_t first, uint64_t end, unsigned participant) {
+  const uint64_t* arguments = call_.binding.arguments.data();
+  CacheLine* scratch = scratch_.get() + participant * scratchLines_;
+  int64_t step = routines_.step;
+  int32_t wholeSteps = extent_[0] - extent_[0] % routines_.step;
+  uint64_t row = first / stepsPerRow_;
+  auto y = int32_t(row % extent_[1]);
+  auto z = int32_t(row / extent_[1]);
+  FailureRecord record;
+
+  for (uint64_t from = first % stepsPerRow_; first < end; from = 0) {
+    uint64_t to = std::min(stepsPerRow_, from + (end - first));
+    auto begin = int32_t(from * step);
+    auto stop = int32_t(std::min<int64_t>(int64_t(to) * step, extent_[0]));
+    int32_t middle = std::min(stop, wholeSteps);
+    if ((begin < middle && !routines_.body(arguments, &grid_, scratch, &record, begin, middle, y, z)) ||
+        (middle < stop && !routines_.tail(arguments, &grid_, scratch, &record, middle, stop, y, z))) {
+      if (!failed_.exchange(true)) failure_ = record;
+      return false;
+    }
+    first += to - from;
+    if (++y == extent_[1]) {
+      y = 0;
+      ++z;
+    }
+  }
+  return true;
+}
+
+} // namespace lanework

@@ -1,0 +1,58 @@
+// One call on the CPU: its passes, slices and chunks, in the words of CpuDevice.h.
+#pragma once
+
+#include "device/cpu/CpuDevice.h"
+#include "heap/PinnedArrays.h"
+
+namespace lanework {
+
+class CpuRun final : SharedTask {
+public:
+  CpuRun(const Call& call, const CpuRoutines& routines, Pace& pace, ThreadPool& pool);
+
+  FailureRecord run();
+
+private:
+  struct alignas(64) Share {
+    std::atomic<uint64_t> next;
+    uint64_t end;
+  };
+  struct alignas(64) CacheLine {
+    std::array<std::byte, 64> bytes;
+  };
+
+  void pin();
+  void renewSliceIfOver();
+  void runPass();
+  uint64_t runAlone();
+  void runShared(uint64_t first);
+  void work(unsigned participant) noexcept override;
+  uint64_t chunkFor(double nanosecondsPerStep) const;
+  bool runSteps(uint64_t first, uint64_t end, unsigned participant);
+
+  const Call& call_;
+  const CpuRoutines& routines_;
+  Pace& pace_;
+  ThreadPool& pool_;
+  PinnedArrays pins_;
+  Grid grid_;
+
+  Extent extent_; ///< In work-items or groups, as the routines count.
+  uint64_t stepsPerRow_;
+  uint64_t steps_;
+  double itemsPerStep_;
+  uint64_t maxChunk_ = 1;
+  size_t scratchLines_;
+  std::unique_ptr<CacheLine[]> scratch_;
+  std::vector<Share> shares_;
+
+  Clock::time_point now_; ///< The calling thread's latest reading.
+  Clock::time_point sliceEnd_;
+  std::chrono::nanoseconds shortestPause_ = std::chrono::nanoseconds::max();
+  double nanosecondsPerStep_;
+  std::atomic<bool> failed_ = false;
+  FailureRecord failure_;
+  alignas(64) std::atomic<int64_t> busyNanoseconds_ = 0;
+};
+
+} // namespace lanework

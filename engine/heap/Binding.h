@@ -1,0 +1,52 @@
+// One call's data, laid out as a HeapPlan asks: everything that a device needs except the addresses, which it chooses.
+#pragma once
+
+#include "heap/HeapPlan.h"
+
+#include <span>
+
+namespace lanework {
+
+/// An array of primitives whose elements the kernel may touch.
+struct BoundArray {
+  Object object = nullptr;
+  size_t bytes = 0;
+  bool written = false;
+  /// Whether the kernel or a static holds it, or it is a row of another array: one that a program would put and get.
+  bool exposed = false;
+  /// Where the device has its first element.
+  uint64_t address = 0;
+};
+
+struct BoundColumn {
+  Column column;
+  std::vector<std::byte> bytes;
+  bool written = false;
+  /// What `bytes` held before the call, if it is written.
+  std::vector<std::byte> original;
+  /// Of a column of addresses: each row's index in Binding::arrays.
+  std::vector<uint32_t> arrays;
+
+  Bits at(size_t index) const;
+  /// Grows the column if need be.
+  void set(size_t index, Bits value);
+  bool changed(size_t index) const;
+};
+
+struct Binding {
+  struct ArrayArgument {
+    Slot slot;
+    uint32_t array;
+  };
+
+  std::vector<uint64_t> arguments;
+  /// Each array once, however many ways lead to it.
+  std::vector<BoundArray> arrays;
+  std::vector<ArrayArgument> arrayArguments;
+  std::vector<BoundColumn> columns;
+
+  /// Copies each array's `address` to the arguments and columns that hold it.
+  void publishAddresses();
+};
+
+} // namespace lanework

@@ -1,0 +1,19 @@
+# liblanework.so: the whole engine in one library that needs only libc and libm.
+file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
+cmake_path(GET javac PARENT_PATH jdk_programs)
+find_path(LANEWORK_JNI_HEADERS jvmti.h HINTS ${jdk_programs}/../include REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(lanework_jni SHARED ${sources})
+target_include_directories(lanework_jni SYSTEM PRIVATE ${LANEWORK_JNI_HEADERS} ${LANEWORK_JNI_HEADERS}/linux)
+target_precompile_headers(lanework_jni REUSE_FROM lanework_llvm_headers)
+target_compile_options(lanework_jni PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+target_link_libraries(lanework_jni PRIVATE lanework_launch)
+# LLVM asks for the shared zlib and zstd. These come first and satisfy it, so --as-needed drops those.
+target_link_options(lanework_jni PRIVATE LINKER:--whole-archive,-l:libz.a,-l:libzstd.a,--no-whole-archive)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# nodelete: the pool's threads outlive the class loader that loaded the library.
+target_link_options(lanework_jni PRIVATE -static-libstdc++ -static-libgcc
+  LINKER:--version-script=${exports},--exclude-libs=ALL,--as-needed,--no-undefined,--wrap=__cxa_atexit,-z,nodelete)
+set_target_properties(lanework_jni PROPERTIES
+  OUTPUT_NAME lanework LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports} SKIP_BUILD_RPATH ON)

@@ -1,0 +1,100 @@
+#include "jni/JvmClasses.h"
+
+#include "jni/Reconstruct.h"
+
+#include <algorithm>
+
+namespace lanework {
+namespace {
+
+/// A hidden class's name ends in an address. Its own constant pool spells that in another way, or leaves it out.
+std::string_view withoutAddress(std::string_view name) {
+  size_t suffix = name.rfind("0x");
+  bool hasAddress =
+      suffix != std::string_view::npos && suffix > 0 && (name[suffix - 1] == '/' || name[suffix - 1] == '+');
+  return hasAddress ? name.substr(0, suffix - 1) : name;
+}
+
+} // namespace
+
+JvmClass::JvmClass(Java java, jclass mirror, Class linked)
+    : Class(std::move(linked)), mirror_(java.checked(java->NewWeakGlobalRef(mirror))), fieldIds_(file.fields.size()) {}
+
+jclass JvmClass::mirror(Java java) const {
+  jobject strong = java->NewLocalRef(mirror_);
+  if (strong == nullptr) throw Unsupported("class " + binaryName(name) + " has been unloaded");
+  return static_cast<jclass>(strong);
+}
+
+jfieldID JvmClass::idOf(Java java, Field field) {
+  const JvmClass& owner = of(*field.owner);
+  std::atomic<jfieldID>& known = owner.fieldIds_[field.member - owner.file.fields.data()];
+  if (jfieldID id = known.load(std::memory_order_acquire)) return id;
+  LocalFrame frame(java);
+  auto lookUp = field->is(access::isStatic) ? &JNIEnv::GetStaticFieldID : &JNIEnv::GetFieldID;
+  return known =
+             java.checked((java.env()->*lookUp)(owner.mirror(java), field->name.c_str(), field->descriptor.c_str()));
+}
+
+const Class& JvmClasses::resolve(const Class& from, std::string_view name) {
+  if (withoutAddress(name) == withoutAddress(from.name)) return from;
+  LocalFrame frame(java_);
+  return find(JvmClass::of(from).mirror(java_), name);
+}
+
+const Class& JvmClasses::find(jclass from, std::string_view name) {
+  LocalFrame frame(java_);
+  return classFor(static_cast<jclass>(java_.callStatic(classesHelper, "find",
+                                                       "(Ljava/lang/Class;Ljava/lang/String;)Ljava/lang/Class;", from,
+                                                       java_.string(binaryName(name)))));
+}
+
+const Class& JvmClasses::classFor(jclass mirror) {
+  LocalFrame frame(java_);
+  std::string name = java_.text(java_.call(mirror, "getName", "()Ljava/lang/String;"));
+  std::ranges::replace(name, '.', '/');
+  for (auto [known, end] = classes_.equal_range(name); known != end; ++known)
+    if (known->second.hasMirror(java_, mirror)) return known->second;
+  Class linked = link(mirror, name);
+  return classes_
+      .emplace(std::piecewise_construct, std::tuple(name), std::forward_as_tuple(java_, mirror, std::move(linked)))
+      ->second;
+}
+
+Class JvmClasses::link(jclass mirror, const std::string& name) {
+  Class linked{name};
+  if (linked.isArray()) {
+    linked.super = &classFor(java_->GetSuperclass(mirror));
+    if (linked.elementType() == Type::Reference)
+      linked.component = &classFor(static_cast<jclass>(java_.call(mirror, "getComponentType", "()Ljava/lang/Class;")));
+    return linked;
+  }
+  linked.file = read(mirror, name);
+  // Supertypes come from the JVM and not from the file, so they cannot form a cycle.
+  if (name != "java/lang/Object") {
+    jclass super = java_->GetSuperclass(mirror);
+    linked.super = super == nullptr ? &find(mirror, "java/lang/Object") : &classFor(super);
+  }
+  auto* interfaces = static_cast<jobjectArray>(java_.call(mirror, "getInterfaces", "()[Ljava/lang/Class;"));
+  for (jsize i = 0; i < java_->GetArrayLength(interfaces); ++i) {
+    LocalFrame frame(java_);
+    linked.interfaces.push_back(
+        &classFor(static_cast<jclass>(java_.checked(java_->GetObjectArrayElement(interfaces, i)))));
+  }
+  return linked;
+}
+
+ClassFile JvmClasses::read(jclass mirror, const std::string& name) {
+  auto* array = static_cast<jbyteArray>(java_.callStatic(classesHelper, "bytesOf", "(Ljava/lang/Class;)[B", mirror));
+  if (array != nullptr) {
+    std::vector<uint8_t> bytes(java_->GetArrayLength(array));
+    java_->GetByteArrayRegion(array, 0, static_cast<jsize>(bytes.size()), reinterpret_cast<jbyte*>(bytes.data()));
+    java_.check();
+    ClassFile file = readClassFile(bytes);
+    // A file that disagrees with the loaded class is not the one that it came from.
+    if (file.name == name) return file;
+  }
+  return reconstruct(java_, mirror, name);
+}
+
+} // namespace lanework

@@ -1,0 +1,180 @@
+// The native methods of the package dev.lanework.bridge. No C++ exception passes beyond this file.
+#include "device/Ranges.h"
+#include "jni/JvmHost.h"
+#include "jni/ThrowFailure.h"
+#include "launch/Devices.h"
+
+#include <cstdio>
+
+namespace lanework {
+namespace {
+
+template <class Target>
+Target& at(jlong handle) {
+  return *reinterpret_cast<Target*>(handle);
+}
+
+void throwNew(JNIEnv* env, const char* className, const char* message) {
+  env->ExceptionClear();
+  if (jclass type = env->FindClass(className)) env->ThrowNew(type, message);
+}
+
+/// Runs the body of a native method, and turns what it throws into a pending Java exception.
+template <class Body>
+auto guarded(JNIEnv* env, const char* usualException, Body body) noexcept -> decltype(body(Java(env))) {
+  try {
+    return body(Java(env));
+  } catch (const BadRange& error) {
+    throwNew(env, "dev/lanework/bridge/BadRangeException", error.what());
+  } catch (const UnrepeatableError& error) {
+    throwNew(env, "dev/lanework/bridge/DeviceFailedException", error.what());
+  } catch (const std::bad_alloc&) {
+    throwNew(env, usualException, "Lanework ran out of native memory");
+  } catch (const std::runtime_error& error) {
+    throwNew(env, usualException, error.what());
+  } catch (const std::invalid_argument& error) {
+    throwNew(env, usualException, error.what());
+  } catch (const std::exception& error) {
+    std::array<char, 1024> message{};
+    std::snprintf(message.data(), message.size(), "a bug in Lanework: %s", error.what());
+    throwNew(env, usualException, message.data());
+  } catch (...) {
+    throwNew(env, usualException, "a bug in Lanework");
+  }
+  return decltype(body(Java(env)))();
+}
+
+constexpr const char* declined = "dev/lanework/bridge/DeclinedException";
+constexpr const char* deviceFailed = "dev/lanework/bridge/DeviceFailedException";
+
+void printStage(Stage /*stage*/, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  std::fflush(stderr);
+}
+
+jobjectArray describeDevices(Java java, Backend backend, unsigned processors) {
+  constexpr const char* deviceClass = "dev/lanework/bridge/NativeDevice";
+  std::span<const std::unique_ptr<Device>> devices = devicesOf(backend, processors);
+  auto count = static_cast<jsize>(devices.size());
+  jobjectArray array = java.checked(java->NewObjectArray(count, java.findClass(deviceClass), nullptr));
+  for (jsize index = 0; index < count; ++index) {
+    LocalFrame frame(java);
+    const DeviceInfo& info = devices[index]->info();
+    java->SetObjectArrayElement(
+        array, index,
+        java.construct(deviceClass, "(JIILjava/lang/String;II[IJJ)V", reinterpret_cast<jlong>(devices[index].get()),
+                       static_cast<jint>(backend), index, java.string(info.name), info.computeUnits, info.maxGroupSize,
+                       java.ints(info.maxLocalSizes), info.groupMemoryBytes, info.memoryBytes));
+    java.check();
+  }
+  return array;
+}
+
+void moveArrays(JNIEnv* env, jlong launcher, jobject array,
+                void (Residents::*move)(LiveHeap&, std::span<const Object>)) {
+  Residents* residents = at<Launcher>(launcher).residents();
+  if (residents == nullptr) return;
+  guarded(env, deviceFailed, [&](Java java) {
+    JvmHost host(java);
+    (residents->*move)(host, host.primitiveArraysIn(JvmHost::objectOf(array)));
+  });
+}
+
+} // namespace
+
+extern "C" {
+
+JNIEXPORT jint JNI_OnLoad(JavaVM* machine, void* /*reserved*/) {
+  JNIEnv* env = nullptr;
+  if (machine->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_10) != JNI_OK) return JNI_ERR;
+  Java::setMachine(machine);
+  guarded(env, "java/lang/UnsatisfiedLinkError", JvmHost::initialise);
+  return JNI_VERSION_10;
+}
+
+/// The linker sends the registration of static destructors here, and they are dropped. They would run while the JVM
+/// exits, under daemon threads that are still compiling.
+int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; } // NOLINT(bugprone-reserved-identifier)
+
+JNIEXPORT jobjectArray Java_dev_lanework_bridge_Backend_list(JNIEnv* env, jclass, jint backend, jint processors) {
+  return guarded(env, declined,
+                 [&](Java java) { return describeDevices(java, static_cast<Backend>(backend), processors); });
+}
+
+JNIEXPORT jlong Java_dev_lanework_bridge_Program_create(JNIEnv* env, jclass, jstring entry, jstring dump) {
+  return guarded(env, "java/lang/IllegalArgumentException", [&](Java java) {
+    return reinterpret_cast<jlong>(new Program(java.text(entry), Dump(java.text(dump), printStage)));
+  });
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Program_destroy(JNIEnv*, jclass, jlong program) {
+  delete &at<Program>(program);
+}
+
+JNIEXPORT jlong Java_dev_lanework_bridge_Launcher_create(JNIEnv* env, jclass) {
+  return guarded(env, "java/lang/OutOfMemoryError", [](Java) { return reinterpret_cast<jlong>(new Launcher); });
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Launcher_destroy(JNIEnv*, jclass, jlong launcher) {
+  delete &at<Launcher>(launcher);
+}
+
+JNIEXPORT jobject Java_dev_lanework_bridge_Launcher_compile(JNIEnv* env, jobject, jlong launcher, jlong program,
+                                                            jobject kernel, jlong device) {
+  return guarded(env, declined, [&](Java java) {
+    JvmHost host(java);
+    KernelLimits limits =
+        at<Launcher>(launcher).compile(host, at<Program>(program), JvmHost::objectOf(kernel), at<Device>(device));
+    return java.construct("dev/lanework/bridge/KernelLimits", "(IIJJ)V", limits.maxGroupSize,
+                          limits.preferredGroupMultiple, limits.groupMemoryBytes, limits.privateMemoryBytes);
+  });
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Launcher_execute(JNIEnv* env, jobject, jlong launcher, jlong program,
+                                                         jobject kernel, jlong device, jint globalX, jint globalY,
+                                                         jint globalZ, jint localX, jint localY, jint localZ,
+                                                         jboolean derived, jint passes, jboolean isExplicit) {
+  guarded(env, declined, [&](Java java) {
+    JvmHost host(java);
+    LaunchRequest request{.program = at<Program>(program),
+                          .kernel = JvmHost::objectOf(kernel),
+                          .device = at<Device>(device),
+                          .grid = {{globalX, globalY, globalZ}, {localX, localY, localZ}},
+                          .derived = derived != 0,
+                          .passes = passes,
+                          .isExplicit = isExplicit != 0};
+    if (std::optional<WorkItemFailure> failure = at<Launcher>(launcher).execute(host, request))
+      throwFailure(java, *failure);
+  });
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Launcher_put(JNIEnv* env, jobject, jlong launcher, jobject array) {
+  moveArrays(env, launcher, array, &Residents::put);
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Launcher_get(JNIEnv* env, jobject, jlong launcher, jobject array) {
+  moveArrays(env, launcher, array, &Residents::get);
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Launcher_release(JNIEnv* env, jobject, jlong launcher, jboolean download) {
+  guarded(env, deviceFailed, [&](Java java) {
+    JvmHost host(java);
+    download != 0 ? at<Launcher>(launcher).bringHome(host) : at<Launcher>(launcher).dispose();
+  });
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_Launcher_setCancelled(JNIEnv*, jobject, jlong launcher, jboolean value) {
+  at<Launcher>(launcher).progress().cancelled = value != 0;
+}
+
+JNIEXPORT jint Java_dev_lanework_bridge_Launcher_currentPass(JNIEnv*, jobject, jlong launcher) {
+  return at<Launcher>(launcher).progress().pass;
+}
+
+JNIEXPORT jlong Java_dev_lanework_bridge_Launcher_nanoseconds(JNIEnv*, jobject, jlong launcher, jint phase) {
+  return at<Launcher>(launcher).stopwatch().spent(static_cast<Phase>(phase)).count();
+}
+
+} // extern "C"
+
+} // namespace lanework

@@ -1,0 +1,144 @@
+#include "jni/Reconstruct.h"
+
+#include "classfile/Instruction.h"
+
+#include <jvmti.h>
+
+#include <algorithm>
+
+namespace lanework {
+namespace {
+
+void check(jvmtiError error) {
+  if (error != JVMTI_ERROR_NONE)
+    throw Unsupported("a class has no class file, and the JVM does not show its bytecode (JVMTI error " +
+                      std::to_string(error) + ")");
+}
+
+/// Acquired at the first need, since a JVM with a JVMTI client runs virtual threads more slowly.
+jvmtiEnv& toolInterface() {
+  static jvmtiEnv* const tools = [] {
+    jvmtiEnv* acquired = nullptr;
+    if (Java::machine()->GetEnv(reinterpret_cast<void**>(&acquired), JVMTI_VERSION_1_2) != JNI_OK)
+      check(JVMTI_ERROR_NOT_AVAILABLE);
+    jvmtiCapabilities wanted{};
+    wanted.can_get_bytecodes = wanted.can_get_constant_pool = 1;
+    wanted.can_get_line_numbers = wanted.can_get_source_file_name = 1;
+    jvmtiError error = acquired->AddCapabilities(&wanted);
+    if (error != JVMTI_ERROR_NONE) acquired->DisposeEnvironment();
+    check(error);
+    return acquired;
+  }();
+  return *tools;
+}
+
+/// An array that JVMTI allocates and its caller frees.
+template <class Element>
+struct Answer {
+  Answer() = default;
+  Answer(const Answer&) = delete;
+  ~Answer() { toolInterface().Deallocate(reinterpret_cast<unsigned char*>(data)); }
+  std::span<Element> span() const { return {data, static_cast<size_t>(count)}; }
+
+  Element* data = nullptr;
+  jint count = 0;
+};
+
+/// A handler starts with an exception on the stack, so in practice no jump leads to it, and nothing else is
+/// unreachable.
+bool isComplete(const Code& code) {
+  std::vector<Instruction> instructions = decode(code);
+  std::vector<bool> reached(instructions.size());
+  for (std::vector<size_t> pending{0}; !pending.empty();) {
+    size_t index = pending.back();
+    pending.pop_back();
+    if (index >= instructions.size() || reached[index]) continue;
+    reached[index] = true;
+    const Instruction& instruction = instructions[index];
+    if (instruction.op == Op::InvokeDynamic) return false;
+    if (instruction.fallsThrough()) pending.push_back(index + 1);
+    for (uint32_t target : instruction.targets)
+      pending.push_back(std::ranges::lower_bound(instructions, target, {}, &Instruction::offset) -
+                        instructions.begin());
+  }
+  return std::ranges::find(reached, false) == reached.end();
+}
+
+std::optional<Code> codeOf(jmethodID method) {
+  jvmtiEnv& tools = toolInterface();
+  Answer<unsigned char> bytes;
+  check(tools.GetBytecodes(method, &bytes.count, &bytes.data));
+  jint maxLocals = 0;
+  check(tools.GetMaxLocals(method, &maxLocals));
+  Code code{.maxLocals = static_cast<uint16_t>(maxLocals), .bytes = {bytes.span().begin(), bytes.span().end()}};
+  Answer<jvmtiLineNumberEntry> lines;
+  if (tools.GetLineNumberTable(method, &lines.count, &lines.data) == JVMTI_ERROR_NONE)
+    for (jvmtiLineNumberEntry line : lines.span())
+      code.lines.push_back({static_cast<uint16_t>(line.start_location), static_cast<uint16_t>(line.line_number)});
+  return isComplete(code) ? std::optional(std::move(code)) : std::nullopt;
+}
+
+std::vector<Annotation> annotationsOf(Java java, jobject member) {
+  std::vector<std::string> pairs = java.texts(java.callStatic(
+      classesHelper, "annotationsOf", "(Ljava/lang/reflect/AnnotatedElement;)[Ljava/lang/String;", member));
+  std::vector<Annotation> annotations;
+  for (size_t i = 0; i < pairs.size(); i += 2)
+    annotations.push_back({pairs[i], pairs[i + 1].empty() ? std::nullopt : std::optional(std::stoi(pairs[i + 1]))});
+  return annotations;
+}
+
+Member describe(Java java, jclass mirror, jfieldID field, bool mayBeAnnotated) {
+  LocalFrame frame(java);
+  Answer<char> name, descriptor;
+  jint flags = 0;
+  check(toolInterface().GetFieldName(mirror, field, &name.data, &descriptor.data, nullptr));
+  check(toolInterface().GetFieldModifiers(mirror, field, &flags));
+  Member member{static_cast<uint16_t>(flags), name.data, descriptor.data};
+  if (mayBeAnnotated)
+    member.annotations =
+        annotationsOf(java, java.checked(java->ToReflectedField(mirror, field, member.is(access::isStatic))));
+  return member;
+}
+
+Member describe(Java java, jclass mirror, jmethodID method, bool mayBeAnnotated) {
+  LocalFrame frame(java);
+  Answer<char> name, descriptor;
+  jint flags = 0;
+  check(toolInterface().GetMethodName(method, &name.data, &descriptor.data, nullptr));
+  check(toolInterface().GetMethodModifiers(method, &flags));
+  Member member{static_cast<uint16_t>(flags), name.data, descriptor.data};
+  if (member.name == "<clinit>") return member;
+  if (!member.is(access::isAbstract | access::isNative)) member.code = codeOf(method);
+  if (mayBeAnnotated)
+    member.annotations =
+        annotationsOf(java, java.checked(java->ToReflectedMethod(mirror, method, member.is(access::isStatic))));
+  return member;
+}
+
+} // namespace
+
+ClassFile reconstruct(Java java, jclass mirror, const std::string& name) {
+  jvmtiEnv& tools = toolInterface();
+  // JVMTI describes only linked classes, and reflection links one without initialising it.
+  java->DeleteLocalRef(java.call(mirror, "getDeclaredFields", "()[Ljava/lang/reflect/Field;"));
+
+  Answer<unsigned char> pool;
+  jint entries = 0, flags = 0;
+  check(tools.GetConstantPool(mirror, &entries, &pool.count, &pool.data));
+  check(tools.GetClassModifiers(mirror, &flags));
+  std::span<const uint8_t> bytes = pool.span();
+  ClassFile file{.pool = ConstantPool(bytes, entries), .flags = static_cast<uint16_t>(flags), .name = name};
+  Answer<char> source;
+  if (tools.GetSourceFileName(mirror, &source.data) == JVMTI_ERROR_NONE) file.sourceFile = source.data;
+
+  bool mayBeAnnotated = (file.flags & access::isSynthetic) == 0;
+  Answer<jfieldID> fields;
+  check(tools.GetClassFields(mirror, &fields.count, &fields.data));
+  for (jfieldID field : fields.span()) file.fields.push_back(describe(java, mirror, field, mayBeAnnotated));
+  Answer<jmethodID> methods;
+  check(tools.GetClassMethods(mirror, &methods.count, &methods.data));
+  for (jmethodID method : methods.span()) file.methods.push_back(describe(java, mirror, method, mayBeAnnotated));
+  return file;
+}
+
+} // namespace lanework

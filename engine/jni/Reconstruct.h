@@ -1,0 +1,14 @@
+// Rebuilds the class file of a class that has none, such as a lambda's, from what JVMTI and reflection tell of it.
+// Neither tells of exception handlers or bootstrap methods, so a method that has or needs one is left without code,
+// and a kernel that calls it is declined.
+#pragma once
+
+#include "classfile/ClassFile.h"
+#include "jni/Java.h"
+
+namespace lanework {
+
+/// Leaves the supertypes' names out. Throws Unsupported if this JVM does not offer JVMTI.
+ClassFile reconstruct(Java java, jclass mirror, const std::string& name);
+
+} // namespace lanework

@@ -1,0 +1,15 @@
+// The JVM, as one of its threads sees it during one call into the engine.
+#pragma once
+
+#include "heap/LiveHeap.h"
+
+namespace lanework {
+
+class Host : public LiveHeap {
+public:
+  /// Starts an empty set of classes, to which classOf adds from now on. Its Class objects live as long as it does, and
+  /// keep no Java class loaded.
+  virtual std::shared_ptr<ClassResolver> newClasses() = 0;
+};
+
+} // namespace lanework

@@ -1,0 +1,97 @@
+#include "launch/Launcher.h"
+
+#include "device/Offload.h"
+#include "device/Ranges.h"
+#include "launch/Devices.h"
+
+namespace lanework {
+namespace {
+constexpr Grid typicalGrid{.global = {1 << 20, 1, 1}, .local = {256, 1, 1}};
+}
+
+/// Brackets a call, however it ends.
+class Launcher::Attempt {
+public:
+  explicit Attempt(Launcher& launcher) : launcher_(launcher) {
+    launcher.progress_.pass.store(Progress::preparing, std::memory_order_relaxed);
+    launcher.stopwatch_.restart();
+  }
+  ~Attempt() {
+    launcher_.binder_.releaseTables();
+    launcher_.progress_.pass.store(Progress::idle, std::memory_order_relaxed);
+  }
+
+private:
+  Launcher& launcher_;
+};
+
+std::shared_ptr<Specialisation> Launcher::bind(Host& host, Program& program, Object kernel, const Device& device) {
+  std::shared_ptr<Specialisation> specialisation = program.bind(host, binder_, kernel, stopwatch_);
+  const KernelSignature& signature = specialisation->signature();
+  if (signature.groupMemoryBytes > device.info().groupMemoryBytes)
+    throw Unsupported("its @Local arrays take " + std::to_string(signature.groupMemoryBytes) + " bytes, and " +
+                      device.info().name + " has " + std::to_string(device.info().groupMemoryBytes) +
+                      " for a group. Make them smaller.");
+  binder_.binding().arguments.resize(signature.arguments.size());
+  return specialisation;
+}
+
+KernelLimits Launcher::compile(Host& host, Program& program, Object kernel, Device& device) {
+  Attempt attempt(*this);
+  std::shared_ptr<Specialisation> specialisation = bind(host, program, kernel, device);
+  if (device.info().backend == Backend::Cuda)
+    return specialisation->kernelOn(static_cast<CudaDevice&>(device), stopwatch_).limits();
+  CpuRoutines routines = specialisation->codeFor(typicalGrid, stopwatch_).routines;
+  uint64_t groupBytes = specialisation->signature().groupMemoryBytes;
+  return {.maxGroupSize = device.info().maxGroupSize,
+          .preferredGroupMultiple = routines.step,
+          .groupMemoryBytes = groupBytes,
+          .privateMemoryBytes = (routines.scratchBytes - std::min(groupBytes, routines.scratchBytes)) /
+                                (routines.byGroup ? typicalGrid.local[0] : routines.step)};
+}
+
+std::optional<WorkItemFailure> Launcher::execute(Host& host, const LaunchRequest& request) {
+  Attempt attempt(*this);
+  if (itemsIn(request.grid.global) == 0) return std::nullopt;
+  const DeviceInfo& info = request.device.info();
+  Call call{host, binder_.binding(), request.grid, request.passes, progress_, stopwatch_};
+  fitLocalSize(call.grid, request.derived, info, info.maxGroupSize);
+  if (request.passes <= 0) return std::nullopt;
+
+  std::shared_ptr<Specialisation> specialisation = bind(host, request.program, request.kernel, request.device);
+  if (residents_ && (!request.isExplicit || &residents_->device() != &request.device)) bringHome(host);
+  FailureRecord record = info.backend == Backend::Cpu
+                             ? runOnCpu(call, *specialisation, static_cast<CpuDevice&>(request.device))
+                             : runOnCuda(call, *specialisation, request);
+  try {
+    if (!call.binding.columns.empty()) {
+      binder_.writeBack();
+      stopwatch_.lap(Phase::Download);
+    }
+    if (record.site == 0) return std::nullopt;
+    return WorkItemFailure{record, {specialisation, &specialisation->signature().failureSites.at(record.site - 1)}};
+  } catch (const std::exception& error) {
+    throw UnrepeatableError(std::string("the kernel's results could not be stored: ") + error.what());
+  }
+}
+
+FailureRecord Launcher::runOnCpu(Call& call, Specialisation& specialisation, CpuDevice& device) {
+  CpuCode code = specialisation.codeFor(call.grid, stopwatch_);
+  return device.run(call, code.routines, specialisation.pace());
+}
+
+FailureRecord Launcher::runOnCuda(Call& call, Specialisation& specialisation, const LaunchRequest& request) {
+  auto& device = static_cast<CudaDevice&>(request.device);
+  LoadedKernel& kernel = specialisation.kernelOn(device, stopwatch_);
+  if (specialisation.signature().observesGroups)
+    fitLocalSize(call.grid, request.derived, device.info(), kernel.limits().maxGroupSize);
+  if (request.isExplicit && !residents_) residents_ = std::make_unique<Residents>(device, sharedPool());
+  return offload(call, device, kernel, residents_.get(), sharedPool());
+}
+
+void Launcher::bringHome(LiveHeap& heap) {
+  if (residents_) residents_->getAll(heap);
+  dispose();
+}
+
+} // namespace lanework

@@ -1,0 +1,30 @@
+// The specialisations of one entry method of one kernel class, the most recently used first.
+#pragma once
+
+#include "heap/Binder.h"
+#include "launch/Specialisation.h"
+
+namespace lanework {
+
+class Program {
+public:
+  Program(std::string entry, Dump dump) : entry_(std::move(entry)), dump_(std::move(dump)) {}
+
+  /// Finds or makes a specialisation that fits the kernel's present fields, and leaves `binder` bound to it.
+  std::shared_ptr<Specialisation> bind(Host& host, Binder& binder, Object kernel, Stopwatch& stopwatch);
+
+private:
+  /// Never changed once it is shared, so binding, which may be long, needs no lock.
+  using List = std::vector<std::shared_ptr<Specialisation>>;
+
+  std::shared_ptr<const List> list();
+  void moveToFront(const std::shared_ptr<Specialisation>& specialisation);
+
+  std::string entry_;
+  Dump dump_;
+  std::recursive_timed_mutex translating_;
+  std::mutex mutex_;
+  std::shared_ptr<const List> list_ = std::make_shared<List>();
+};
+
+} // namespace lanework
