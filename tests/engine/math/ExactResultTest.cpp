@@ -24,8 +24,10 @@ TYPED_TEST(ExactResult, IntegerPowers) {
   typename TestFixture::Routine pow("pow");
   for (int base = -2000; base <= 2000; ++base) {
     TypeParam power = 1;
-    for (int n = 0; n < 64 && std::abs(power) < this->integerLimit; ++n, power *= base)
+    for (int n = 0; n < 64 && std::abs(power) < this->integerLimit; ++n) {
       ASSERT_EQ(pow(base, n), power) << base << '^' << n;
+      power *= base;
+    }
   }
   using Limits = typename TestFixture::Limits;
   for (int n = Limits::min_exponent - Limits::digits; n < Limits::max_exponent; ++n) {
