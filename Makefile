@@ -27,10 +27,12 @@ test-engine: jar
 	flock build/jar.lock cmake --build $(ENGINE)
 	ctest --test-dir $(ENGINE) --output-on-failure --parallel $$(nproc)
 
-# TEST=Class or TEST='Class#method' chooses tests; DEVICES=cpu,java chooses devices.
+# TEST='Class#method' and DEVICES=cpu,java narrow the run. FLAGS go to Maven. A whole run also assembles all the PTX.
+PTX := $(if $(TEST)$(DEVICES),,1)
 test-java: jar
 	@scripts/install-tools test
-	$(MAVEN_TEST) $(if $(TEST),'-Dtest=$(TEST)') '-Dlanework.test.devices=$(DEVICES)' test
+	$(if $(PTX),scripts/check-ptx) $(MAVEN_TEST) $(if $(PTX),-Dlanework.dump=ptx -Dmaven.test.redirectTestOutputToFile) \
+	  $(if $(TEST),'-Dtest=$(TEST)') '-Dlanework.test.devices=$(DEVICES)' $(FLAGS) test
 
 # Kotlin's and Scala's compilers are large and slow, so `make test` leaves them out.
 test-compilers: jar

@@ -117,7 +117,6 @@
           <systemPropertyVariables>
             <lanework.fallback>error</lanework.fallback>
             <lanework.test.jar>${root}/build/lanework.jar</lanework.test.jar>
-            <lanework.test.ptxas>${root}/.cache/ptxas</lanework.test.ptxas>
             <lanework.test.allCompilers>${allCompilers}</lanework.test.allCompilers>
           </systemPropertyVariables>
         </configuration>

@@ -56,9 +56,11 @@ final class KernelFields {
             return space.value();
         }
         int at = field.getName().lastIndexOf(Kernel.PRIVATE_SUFFIX);
+        if (at < 0) {
+            return NOT_PRIVATE;
+        }
         try {
-            return at < 0
-                    ? NOT_PRIVATE : Integer.parseInt(field.getName().substring(at + Kernel.PRIVATE_SUFFIX.length()));
+            return Integer.parseInt(field.getName().substring(at + Kernel.PRIVATE_SUFFIX.length()));
         } catch (NumberFormatException justAName) {
             return NOT_PRIVATE;
         }

@@ -247,7 +247,8 @@ public class Range {
     /** The largest local size in each dimension on the range's device. */
     public int[] getMaxWorkItemSize() {
         return device == null
-                ? new int[] {MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE} : device.getMaxWorkItemSize();
+                ? new int[] {MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE}
+                : device.getMaxWorkItemSize();
     }
 
     @Override

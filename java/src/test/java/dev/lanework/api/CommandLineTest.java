@@ -68,8 +68,9 @@ class CommandLineTest {
                     return id * id * id;
                 }
             });
-            for (Probe kernel : kernels) System.out.println(
-                    kernel.execute(SIZE).getTargetDevice() + " " + kernel.out[3]);
+            for (Probe kernel : kernels) {
+                System.out.println(kernel.execute(SIZE).getTargetDevice() + " " + kernel.out[3]);
+            }
         }
     }
 }

@@ -230,8 +230,8 @@ class LifecycleTest {
             Adder kernel = new Adder();
             kernel.compile(device).compile("triple", device);
             kernel.assertAll(0);
-            assertTrue(kernel.getKernelMaxWorkGroupSize(device) >= kernel.getKernelPreferredWorkGroupSizeMultiple(
-                    device));
+            int multiple = kernel.getKernelPreferredWorkGroupSizeMultiple(device);
+            assertTrue(kernel.getKernelMaxWorkGroupSize(device) >= multiple);
             assertEquals(0, kernel.getKernelLocalMemSizeInUse(device));
         }
         assertThrows(CompileFailedException.class, () -> new Adder().compile(null));

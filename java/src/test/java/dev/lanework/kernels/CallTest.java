@@ -356,8 +356,7 @@ class CallTest {
     void manyParametersAlongManyPaths() {
         same(() -> new Probe() {
             long round(int a, long b, float c, double d, byte e, short f, char g, boolean h, int i, long j, int k,
-                    int l,
-                    int m, int n, int o, int p, int q, int r, int s, int t, int u, int v) {
+                    int l, int m, int n, int o, int p, int q, int r, int s, int t, int u, int v) {
                 long sum = b;
                 for (int step = 0; step < a % 5 + 20; step++) {
                     sum = mix(mix(sum, bits(c * d), e + f + g, bit(h)), i * j + k - l, m * n ^ o + p,

@@ -290,8 +290,8 @@ class FailureTest {
             final int[] quotients = new int[1];
 
             public void run() {
-                if (getGlobalId(0) == 18 && getGlobalId(1) == 3 && getGlobalId(2) == 1) quotients[0] =
-                        1 / (getPassId() - 2);
+                boolean chosen = getGlobalId(0) == 18 && getGlobalId(1) == 3 && getGlobalId(2) == 1;
+                if (chosen) quotients[0] = 1 / (getPassId() - 2);
             }
         }, (kernel, device) -> {
             kernel.execute(device.createRange3D(21, 5, 2), 4);

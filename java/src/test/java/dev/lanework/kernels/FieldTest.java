@@ -196,8 +196,8 @@ class FieldTest {
             Path file = folder.resolve(renamed.replace('.', '/') + ".class");
             Files.createDirectories(file.getParent());
             // Names of equal length keep the file well formed.
-            bytes = bytes.replace("Tagged", "Edited").replace("RuntimeInvisibleAnnotations",
-                    "org.example.EditorBookmarks");
+            bytes = bytes.replace("Tagged", "Edited")
+                    .replace("RuntimeInvisibleAnnotations", "org.example.EditorBookmarks");
             Files.writeString(file, bytes, StandardCharsets.ISO_8859_1);
         }
         try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()},

@@ -205,8 +205,9 @@ class HeapObjectTest {
 
             protected long at(int id) {
                 int depth = 0;
-                for (Node node = root; node != null && node.key != id; depth++) node =
-                        id < node.key ? node.left : node.right;
+                for (Node node = root; node != null && node.key != id; depth++) {
+                    node = id < node.key ? node.left : node.right;
+                }
                 return depth;
             }
         });
@@ -263,8 +264,8 @@ class HeapObjectTest {
             public void run() {
                 int id = getGlobalId();
                 Point old = points[id];
-                if (old != null && id % 5 != 0) points[id] =
-                        old.y() > id % 9 ? null : new Point(old.x() / 2, old.y() * 2);
+                if (old == null || id % 5 == 0) return;
+                points[id] = old.y() > id % 9 ? null : new Point(old.x() / 2, old.y() * 2);
             }
         }, (kernel, device) -> {
             kernel.execute(device.createRange(SIZE), 3);

@@ -123,8 +123,8 @@ class LocalObjectTest {
     void recordEqualsAndHashCode() {
         same(() -> new Probe() {
             protected long at(int id) {
-                Segment a = new Segment(new Vector(id % 2, 0), Vector.ZERO), b =
-                        new Segment(Vector.ZERO, new Vector(0, id % 3));
+                Segment a = new Segment(new Vector(id % 2, 0), Vector.ZERO);
+                Segment b = new Segment(Vector.ZERO, new Vector(0, id % 3));
                 return mix(bit(a.equals(b)), bit(a.from().equals(null)), new Found(id).hashCode(), a.hashCode());
             }
         });

@@ -56,8 +56,9 @@ class ObstacleTest {
     }
 
     static void assertMentions(String report, String... patterns) {
-        for (String pattern : patterns) assertTrue(report.matches("(?s).*(" + pattern + ").*"),
-                pattern + " in " + report);
+        for (String pattern : patterns) {
+            assertTrue(report.matches("(?s).*(" + pattern + ").*"), pattern + " in " + report);
+        }
     }
 
     @Test
