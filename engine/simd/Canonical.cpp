@@ -3,11 +3,12 @@
 #include "ir/Markers.h"
 #include "simd/PassList.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -35,6 +36,53 @@ void cutAtThrows(llvm::Function& step) {
   llvm::EliminateUnreachableBlocks(step);
 }
 
+// Every edge to one of the entries goes to a new header instead, which takes over their phis and branches on.
+void mergeEntries(llvm::ArrayRef<llvm::BasicBlock*> entries) {
+  llvm::Function* function = entries.front()->getParent();
+  auto* header = llvm::BasicBlock::Create(function->getContext(), "entries", function);
+  llvm::IRBuilder<> builder(header);
+  llvm::PHINode* choice = builder.CreatePHI(builder.getInt32Ty(), 0);
+  llvm::SwitchInst* dispatch = builder.CreateSwitch(choice, entries.front());
+  for (auto [index, entry] : llvm::enumerate(entries)) {
+    llvm::SmallSetVector<llvm::BasicBlock*, 4> sources(llvm::from_range, llvm::predecessors(entry));
+    sources.remove(header);
+    if (index > 0) dispatch->addCase(builder.getInt32(index), entry);
+    auto* edge = llvm::BasicBlock::Create(function->getContext(), "enter", function);
+    llvm::IRBuilder<>(edge).CreateBr(header);
+    for (llvm::BasicBlock* source : sources) source->getTerminator()->replaceSuccessorWith(entry, edge);
+    choice->addIncoming(builder.getInt32(index), edge);
+  }
+
+  builder.SetInsertPoint(dispatch);
+  for (auto [entry, edge] : llvm::zip(entries, choice->blocks())) {
+    for (llvm::PHINode& phi : llvm::make_early_inc_range(entry->phis())) {
+      llvm::PHINode* passed = builder.CreatePHI(phi.getType(), entries.size());
+      phi.replaceAllUsesWith(passed);
+      phi.moveBefore(edge->begin());
+      for (llvm::BasicBlock* other : choice->blocks())
+        passed->addIncoming(other == edge ? static_cast<llvm::Value*>(&phi) : llvm::PoisonValue::get(phi.getType()), other);
+    }
+  }
+}
+
+// LLVM 22's FixIrreducible loses phis when such cycles nest.
+void makeReducible(llvm::Function& step) {
+  for (bool changed = true; std::exchange(changed, false);) {
+    llvm::CycleInfo cycles;
+    cycles.compute(step);
+    llvm::SmallVector<const llvm::Cycle*> open(cycles.toplevel_cycles());
+    while (!open.empty()) {
+      const llvm::Cycle* cycle = open.pop_back_val();
+      if (cycle->isReducible()) {
+        llvm::append_range(open, cycle->children());
+      } else {
+        mergeEntries(cycle->getEntries());
+        changed = true;
+      }
+    }
+  }
+}
+
 void isolateBackEdges(llvm::Function& step) {
   llvm::DominatorTree dominators(step);
   llvm::LoopInfo loops(dominators);
@@ -52,7 +100,8 @@ void simplifyForWidening(llvm::Function& step) {
 }
 
 void canonicaliseControlFlow(llvm::Function& step) {
-  runPassList(step, nullptr, llvm::LowerSwitchPass(), llvm::FixIrreduciblePass(), llvm::LoopSimplifyPass(),
+  makeReducible(step);
+  runPassList(step, nullptr, llvm::LowerSwitchPass(), llvm::LoopSimplifyPass(),
               llvm::LCSSAPass());
   llvm::EliminateUnreachableBlocks(step);
   isolateBackEdges(step);

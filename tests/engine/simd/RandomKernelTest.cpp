@@ -125,9 +125,9 @@ private:
   std::ostringstream text_;
 };
 
-// Each --gtest_repeat tries other kernels.
+// To try other kernels, give --gtest_random_seed the first one's number; each --gtest_repeat goes on from the last.
 TEST(RandomKernels, AgreeWithOneLane) {
-  static unsigned seed = 0;
+  static unsigned seed = GTEST_FLAG_GET(random_seed);
   for (unsigned last = seed + 60; seed < last && !HasFailure(); ++seed) {
     std::string text = RandomKernel(seed).text();
     SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
