@@ -2,6 +2,7 @@
 lanework_layer(support)
 lanework_layer(classfile USES support)
 lanework_layer(abi USES classfile support)
+target_link_libraries(lanework_abi INTERFACE lanework_classfile) # A folder of headers passes on no USES by itself.
 lanework_layer(heap USES abi)
 lanework_layer(device USES heap abi)
 lanework_layer(device/cpu USES device abi)
