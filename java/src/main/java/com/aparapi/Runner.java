@@ -112,7 +112,9 @@ final class Runner {
                     name + " cannot run on " + declined + ", and lanework.fallback=error: " + reason);
         }
         Device next = choice.after(kernel, declined);
-        kernelClass.warnings().once(reason, name + " falls back from " + declined + " to " + next + ": " + reason);
+        // The next device may decline for the same reason, and that gets no second warning.
+        String to = next instanceof OpenCLDevice ? next + ", or failing that to Java" : next.toString();
+        kernelClass.warnings().once(reason, name + " falls back from " + declined + " to " + to + ": " + reason);
         choice.followTo(next);
         return next;
     }
