@@ -94,7 +94,9 @@ record Program(String name, Node root) {
         Node method = Node.of(Node.STATEMENT, result.specialise(template),
                 hole -> hole.equals(Node.BLOCK) ? statements.body(scope, 1 + dice.below(5))
                         : expressions.fill(hole, scope, 2));
-        caller.helpers.add(new Scope.Helper(result, call, scope.mayThrow));
+        boolean recurses = scope.recursive
+                || caller.helpers.stream().anyMatch(other -> other.recurses() && method.text().contains(other.name()));
+        caller.helpers.add(new Scope.Helper(name, result, call, scope.mayThrow, recurses));
         return method;
     }
 

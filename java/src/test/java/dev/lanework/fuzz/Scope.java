@@ -12,7 +12,7 @@ final class Scope {
     record Variable(String name, Type type, Role role) {}
 
     /** `call` is a template. */
-    record Helper(Type result, String call, boolean mayThrow) {}
+    record Helper(String name, Type result, String call, boolean mayThrow, boolean recurses) {}
 
     final List<Variable> variables = new ArrayList<>();
     final List<Helper> helpers = new ArrayList<>();

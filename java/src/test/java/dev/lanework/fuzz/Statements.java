@@ -159,6 +159,8 @@ final class Statements {
             return compound("if (" + condition + ") {\n$block}" + otherwise, scope, inside);
         }
         if (choice < 6) {
+            // The engine declines recursion within a try.
+            inside.helpers.removeIf(Scope.Helper::recurses);
             return compound(dice.pick(TRIES).replace(" E)", " " + expressions.newName("e") + ")"), scope, inside);
         }
         inside.exits.add("break " + label + ";");
