@@ -45,7 +45,11 @@ bool isEdgeTest(const llvm::Value* condition, ShapeLookup shapeOf, unsigned dept
 
 Shape shapeOfSelect(const llvm::SelectInst& select, ShapeLookup shapeOf) {
   Shape a = shapeOf(select.getTrueValue()), b = shapeOf(select.getFalseValue());
-  if (shapeOf(select.getCondition()).isUniform()) return merge(a, b);
+  if (shapeOf(select.getCondition()).isUniform()) {
+    // A number seldom equals a given constant.
+    bool isRare = match(select.getCondition(), m_SpecificICmp(llvm::CmpInst::ICMP_EQ, m_Value(), m_Constant()));
+    return isRare && merge(a, b).isVarying() ? likely(b) : merge(a, b);
+  }
   return isEdgeTest(select.getCondition(), shapeOf) ? usualOf(a, b) : Shape::varying();
 }
 

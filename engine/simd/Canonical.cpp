@@ -43,25 +43,30 @@ void mergeEntries(llvm::ArrayRef<llvm::BasicBlock*> entries) {
   llvm::IRBuilder<> builder(header);
   llvm::PHINode* choice = builder.CreatePHI(builder.getInt32Ty(), 0);
   llvm::SwitchInst* dispatch = builder.CreateSwitch(choice, entries.front());
+  llvm::SmallVector<llvm::PHINode*> phis;
   for (auto [index, entry] : llvm::enumerate(entries)) {
     llvm::SmallSetVector<llvm::BasicBlock*, 4> sources(llvm::from_range, llvm::predecessors(entry));
     sources.remove(header);
     if (index > 0) dispatch->addCase(builder.getInt32(index), entry);
-    auto* edge = llvm::BasicBlock::Create(function->getContext(), "enter", function);
-    llvm::IRBuilder<>(edge).CreateBr(header);
-    for (llvm::BasicBlock* source : sources) source->getTerminator()->replaceSuccessorWith(entry, edge);
-    choice->addIncoming(builder.getInt32(index), edge);
+    llvm::append_range(phis, llvm::make_pointer_range(entry->phis()));
+    for (llvm::BasicBlock* source : sources) {
+      auto* edge = llvm::BasicBlock::Create(function->getContext(), "enter", function);
+      llvm::IRBuilder<>(edge).CreateBr(header);
+      source->getTerminator()->replaceSuccessorWith(entry, edge);
+      entry->replacePhiUsesWith(source, edge);
+      choice->addIncoming(builder.getInt32(index), edge);
+    }
   }
 
   builder.SetInsertPoint(dispatch);
-  for (auto [entry, edge] : llvm::zip(entries, choice->blocks())) {
-    for (llvm::PHINode& phi : llvm::make_early_inc_range(entry->phis())) {
-      llvm::PHINode* passed = builder.CreatePHI(phi.getType(), entries.size());
-      phi.replaceAllUsesWith(passed);
-      phi.moveBefore(edge->begin());
-      for (llvm::BasicBlock* other : choice->blocks())
-        passed->addIncoming(other == edge ? static_cast<llvm::Value*>(&phi) : llvm::PoisonValue::get(phi.getType()), other);
+  for (llvm::PHINode* phi : phis) {
+    llvm::PHINode* moved = builder.CreatePHI(phi->getType(), choice->getNumIncomingValues());
+    for (llvm::BasicBlock* edge : choice->blocks()) {
+      int index = phi->getBasicBlockIndex(edge);
+      moved->addIncoming(index < 0 ? llvm::PoisonValue::get(phi->getType()) : phi->getIncomingValue(index), edge);
     }
+    phi->replaceAllUsesWith(moved);
+    phi->eraseFromParent();
   }
 }
 
@@ -101,8 +106,7 @@ void simplifyForWidening(llvm::Function& step) {
 
 void canonicaliseControlFlow(llvm::Function& step) {
   makeReducible(step);
-  runPassList(step, nullptr, llvm::LowerSwitchPass(), llvm::LoopSimplifyPass(),
-              llvm::LCSSAPass());
+  runPassList(step, nullptr, llvm::LowerSwitchPass(), llvm::LoopSimplifyPass(), llvm::LCSSAPass());
   llvm::EliminateUnreachableBlocks(step);
   isolateBackEdges(step);
 }

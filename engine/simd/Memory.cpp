@@ -42,7 +42,7 @@ private:
   Value* inMemoryOrder(Value* vector) { return stride_ < 0 ? builder_.CreateVectorReverse(vector) : vector; }
 
   Value* tagged(Instruction* wide) {
-    wide->copyMetadata(access_, {llvm::LLVMContext::MD_alias_scope, llvm::LLVMContext::MD_noalias});
+    wide->setAAMetadata(access_.getAAMetadata());
     if (llvm::isa<llvm::LoadInst>(wide)) wide->copyMetadata(access_, llvm::LLVMContext::MD_invariant_load);
     return wide;
   }

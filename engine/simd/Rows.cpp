@@ -5,6 +5,7 @@
 #include "simd/Step.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
@@ -37,6 +38,9 @@ public:
       for (Instruction& instruction : *block)
         if (instruction.isBinaryOp() && instruction.getType()->isIntegerTy(32)) visit(instruction);
     if (conditions_.empty()) return false;
+    for (Value* condition : refuted_)
+      if (llvm::isa_and_present<Instruction>(condition))
+        llvm::replaceAndRecursivelySimplify(llvm::cast<Instruction>(condition), builder_.getFalse());
 
     auto* declined = llvm::BasicBlock::Create(step_.getContext(), "declined", &step_);
     llvm::IRBuilder<>(declined).CreateRet(builder_.getInt32(stepNotStarted));
@@ -90,6 +94,9 @@ private:
       Value* lanes = builder_.getInt32(lanes_);
       conditions_.push_back(builder_.CreateICmpULE(first, builder_.getInt32(INT32_MAX - lanes_ + 1)));
       conditions_.push_back(builder_.CreateICmpSLE(column, builder_.CreateSub(width, lanes)));
+      // Java's division takes 1 in place of a divisor of -1, and then negates. No row is that short.
+      Value* condition = nullptr;
+      if (match(cut.width, m_Select(m_Value(condition), m_One(), m_Value()))) refuted_.emplace_back(condition);
     }
     Value* result = cut.givesColumn ? builder_.CreateAdd(lane_, column) : builder_.CreateUDiv(first, width);
     if (cut.givesColumn) firsts_[result] = column;
@@ -105,6 +112,8 @@ private:
   /// For each value that is consecutive and known at the entry, what it is in lane 0.
   llvm::DenseMap<Value*, Value*> firsts_;
   llvm::SmallVector<Value*> conditions_;
+  /// What is false whenever the conditions hold.
+  llvm::SmallVector<llvm::WeakVH> refuted_;
 };
 
 } // namespace

@@ -17,7 +17,7 @@ public:
       : builder_(builder), scalar_(scalar), shape_(builder.shapeOf(&scalar)), holds_(builder.getTrue()) {}
 
   Forms emit() {
-    if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&scalar_); select && !isUniform(select->getCondition()))
+    if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&scalar_); select && shape_.isLikely())
       return {emitSelect(*select), holds_};
     for (Value* operand : scalar_.operands()) assume(builder_.holdsFor(operand));
     return {emitFirst(), holds_};
@@ -74,21 +74,26 @@ private:
     return elementAddress(builder_, llvm::cast<llvm::CallInst>(scalar_), base, least);
   }
 
+  // The stride holds if all lanes choose the same operand, and it has that stride.
   Value* emitSelect(llvm::SelectInst& select) {
-    Value *usual = select.getTrueValue(), *other = select.getFalseValue();
-    Value* condition = builder_.vectorOf(select.getCondition());
-    Value* alwaysTrue = builder_.CreateNot(builder_.any(builder_.where(builder_.CreateNot(condition))));
-    Value* alwaysFalse = builder_.CreateNot(builder_.any(builder_.where(condition)));
-    if (strideOf(usual) == strideOf(other)) {
-      assume(builder_.CreateSelect(alwaysTrue, builder_.holdsFor(usual),
-                                   builder_.both(alwaysFalse, builder_.holdsFor(other))));
-      return builder_.CreateSelect(alwaysTrue, builder_.firstOf(usual), builder_.firstOf(other));
-    }
-    bool swapped = strideOf(usual) == 0;
-    if (swapped) usual = other;
-    assume(swapped ? alwaysFalse : alwaysTrue);
-    assume(builder_.holdsFor(usual));
-    return builder_.firstOf(usual);
+    Value *a = select.getTrueValue(), *b = select.getFalseValue();
+    auto fits = [&](Value* operand) {
+      return !builder_.shapeOf(operand).isVarying() && strideOf(operand) == shape_.stride;
+    };
+    auto isTaken = [&](Value* operand, bool when) -> Value* {
+      return fits(operand) ? builder_.both(isAlways(select.getCondition(), when), builder_.holdsFor(operand))
+                           : builder_.getFalse();
+    };
+    Value* takesA = isTaken(a, true);
+    assume(builder_.CreateLogicalOr(takesA, isTaken(b, false)));
+    if (fits(a) && fits(b)) return builder_.CreateSelect(takesA, builder_.firstOf(a), builder_.firstOf(b));
+    return builder_.firstOf(fits(a) ? a : b);
+  }
+
+  Value* isAlways(Value* condition, bool wanted) {
+    if (isUniform(condition)) return builder_.CreateICmpEQ(builder_.firstOf(condition), builder_.getInt1(wanted));
+    Value* vector = builder_.vectorOf(condition);
+    return builder_.CreateNot(builder_.any(builder_.where(wanted ? builder_.CreateNot(vector) : vector)));
   }
 
   // The stride holds if the moving operand wins in every lane.

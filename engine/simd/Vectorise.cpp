@@ -3,6 +3,7 @@
 #include "ir/KernelModule.h"
 #include "simd/Barriers.h"
 #include "simd/Canonical.h"
+#include "simd/HoistChecks.h"
 #include "simd/LaneChoice.h"
 #include "simd/PassList.h"
 #include "simd/PrivateMemory.h"
@@ -12,6 +13,7 @@
 
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
 
 namespace lanework {
 namespace {
@@ -34,13 +36,15 @@ std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const 
   } else {
     Divergence divergence(*parameterOf(step, StepParameter::Lane), lanes);
     if (!canWiden(divergence)) return std::nullopt;
+    hoistChecks(divergence);
     result.function = widen(step, divergence, lanes, unit);
   }
   if (result.function != &step) step.eraseFromParent();
   verify(*result.function->getParent(), "widening");
 
-  // Unused forms would otherwise be saved at barriers, and copied by every later pass.
-  runPassList(*result.function, nullptr, llvm::EarlyCSEPass(), llvm::ADCEPass());
+  // Unused vectors go first, or they would stand in for those that rare paths rebuild. In LCSSA form, what a loop
+  // computes is saved for a barrier once, at its exit.
+  runPassList(*result.function, nullptr, llvm::ADCEPass(), llvm::EarlyCSEPass(), llvm::LCSSAPass());
   result.frameBytes = llvm::alignTo(suspendAtBarriers(*result.function, result.frameBytes), frameAlignment);
   return result;
 }

@@ -16,8 +16,11 @@
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/JumpThreading.h>
 #include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
@@ -83,9 +86,12 @@ std::unique_ptr<llvm::MemoryBuffer> Processor::compile(llvm::Function& entry, co
 
 void Processor::optimise(llvm::Function& entry) {
   using namespace llvm;
+  LoopPassManager loopPasses;
+  loopPasses.addPass(IndVarSimplifyPass(false));
+  loopPasses.addPass(LoopFullUnrollPass());
   runPassList(entry, machine_.get(), PromotePass(), SimplifyCFGPass(), EarlyCSEPass(true), InstCombinePass(),
-              SimplifyCFGPass(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true), EarlyCSEPass(),
-              ADCEPass(), SimplifyCFGPass());
+              JumpThreadingPass(), SimplifyCFGPass(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
+              createFunctionToLoopPassAdaptor(std::move(loopPasses)), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
   widenMasks(entry, unit_);
 }
 
