@@ -10,8 +10,8 @@ import dev.lanework.harness.Environment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,14 +27,14 @@ class FuzzTest {
             for (long seed = 0; Instant.now().isBefore(end); seed += Fuzzer.BATCH) {
                 long first = seed;
                 Differential.onCompiledDevices(
-                        device -> assertEquals(List.of(), new Fuzzer(device, folder).run(first, Fuzzer.BATCH)));
+                        device -> new Fuzzer(device, folder).run(first, Fuzzer.BATCH, Assertions::fail));
             }
         });
     }
 
     @Test
     void randomKernelsGiveOneAnswerOnJavaThreads() {
-        assertEquals(List.of(), new Fuzzer(JavaDevice.THREAD_POOL, folder).run(0, 3 * Fuzzer.BATCH));
+        assertEquals(30, new Fuzzer(JavaDevice.THREAD_POOL, folder).run(0, 30, Assertions::fail));
     }
 
     @Test

@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -53,9 +53,7 @@ public final class Fuzzer {
             Fuzzer fuzzer = new Fuzzer(device, folder);
             for (long first = next.getAndAdd(BATCH); first < end; first = next.getAndAdd(BATCH)) {
                 int size = (int) Math.min(BATCH, end - first);
-                List<String> reports = fuzzer.run(first, size);
-                reports.forEach(System.out::println);
-                agreed.addAndGet(size - reports.size());
+                agreed.addAndGet(fuzzer.run(first, size, System.out::println));
             }
         };
         List<Thread> threads = Stream.generate(() -> new Thread(worker)).limit(Integer.parseInt(arguments[3])).toList();
@@ -67,11 +65,11 @@ public final class Fuzzer {
         System.exit(agreed.get() == count ? 0 : 1);
     }
 
-    /** For each mismatch: where it is saved, its symptom, and its shrunk source. */
-    List<String> run(long firstSeed, int count) {
+    /** Counts the kernels that agree. Reports each other one's file, symptom and shrunk source. */
+    int run(long firstSeed, int count, Consumer<String> report) {
         List<Program> programs = LongStream.range(firstSeed, firstSeed + count).mapToObj(Program::random).toList();
         List<Class<? extends Subject>> kernels = compiler.compile(programs);
-        List<String> reports = new ArrayList<>();
+        int agreed = 0;
         try {
             Files.createDirectories(folder);
             for (int i = 0; i < count; i++) {
@@ -80,16 +78,17 @@ public final class Fuzzer {
                 Optional<Mismatch> mismatch = Comparison.run(kernels.get(i), device);
                 if (mismatch.isEmpty()) {
                     Files.delete(file);
+                    agreed++;
                     continue;
                 }
                 Program small = shrink(program, mismatch.get().kind());
                 Files.writeString(file, small.source());
-                reports.add(file + ": " + mismatchOf(small).orElse(mismatch.get()) + "\n" + small.source());
+                report.accept(file + ": " + mismatchOf(small).orElse(mismatch.get()) + "\n" + small.source());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return reports;
+        return agreed;
     }
 
     private Program shrink(Program program, String kind) {
