@@ -14,7 +14,9 @@ struct Factored {
     if (bits - bitsOf(leastNormal) >= bitsOf(infinity<Real>) - bitsOf(leastNormal)) [[unlikely]] {
       // A denormal becomes normal, with an exponent that borrows from the sign bit.
       bits = bitsOf(x * powerOfTwo<Real>(fractionBits<Real>)) - (Bits<Real>(fractionBits<Real>) << fractionBits<Real>);
-      special = x < 0 ? notANumber<Real> : x == 0 ? -infinity<Real> : x < leastNormal ? 0 : x;
+      if (!(x < leastNormal)) special = x;
+      if (x == 0) special = -infinity<Real>;
+      if (x < 0) special = notANumber<Real>;
     }
     Bits<Real> above = bits - bitsOf(rootOfHalf);
     exponent = static_cast<int32_t>(static_cast<typename Format<Real>::SignedBits>(above) >> fractionBits<Real>);
