@@ -54,6 +54,14 @@ std::optional<Value> box(Round& round, Method method, const Value& value) {
 std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
   const std::string name = method.owner->name + "." + method->name;
   if (name == "java/lang/Object.<init>" || name == "scala/runtime/Statics.releaseFence") return Value();
+  if (method->name == "<init>" && method.owner->extends("java/lang/Throwable")) return Value();
+  if (name == "java/lang/Class.getSuperclass")
+    return round.emitter.dispatch(arguments[0], [&](const Option& option) {
+      const Class* type = round.originOf(option).subject;
+      if (!type) throw opaque(round.originOf(option));
+      bool hasNone = !type->super || (type->file.flags & access::isInterface) != 0;
+      return hasNone ? round.emitter.zero(Type::Reference) : classLiteral(round, *type->super);
+    });
   if (name == "java/lang/Object.getClass")
     return round.emitter.dispatch(
         arguments[0], [&](const Option& option) { return classLiteral(round, *round.originOf(option).type); });

@@ -39,7 +39,8 @@ struct Origin {
     Uninitialised, ///< From the `new` at place `id`, before its constructor.
     ClassLiteral,  ///< The Class object of `subject`.
     Text,          ///< A string that exists only as `text`. Parts: its details.
-    Throwable      ///< Made at place `id` by the constructor whose descriptor is `text`. Parts: the arguments.
+    Throwable      ///< Made at place `id` by the constructor whose descriptor is `text`. Parts: the arguments, then any
+                   ///< fields that are read.
   };
   Kind kind = Kind::Null;
   const Class* type = nullptr;
@@ -113,6 +114,7 @@ public:
   /// These change which options there are, so each new one makes every shape stale.
   struct Decisions {
     std::set<const Class*> needIdentity;
+    std::set<const Class*> inspectedExceptions;
     std::set<Field> privateFields;
     std::set<CellKey> writtenCells;
     std::set<RootId> assumedNumbers;
@@ -134,6 +136,7 @@ public:
   void decide(std::set<Key>& decided, const Key& key) {
     if (decided.insert(key).second) decided_ = learned_ = true;
   }
+  bool hasDecided() const { return decided_; }
   /// Notes that IR made earlier in this round is wrong.
   void learn() { learned_ = true; }
 

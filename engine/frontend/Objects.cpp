@@ -60,6 +60,13 @@ Value loadField(Round& round, const Option& object, Field field) {
     std::vector<Field> fields = origin.type->instanceFields();
     return object.parts.at(llvm::find(fields, field) - fields.begin());
   }
+  case Kind::Throwable: {
+    if (isLibrary(*field.owner)) throw opaque(origin);
+    round.knowledge.decide(round.knowledge.decisions.inspectedExceptions, origin.type);
+    if (round.knowledge.hasDecided()) round.emitter.stop();
+    std::vector<Field> fields = origin.type->instanceFields();
+    return object.parts.end()[llvm::find(fields, field) - fields.end()];
+  }
   default: throw opaque(origin);
   }
 }
@@ -93,6 +100,8 @@ llvm::Value* isSameOption(Round& round, const Option& a, const Option& b) {
   const Origin &first = round.originOf(a), &second = round.originOf(b);
   if (first.type != second.type) return nullptr;
   auto isEither = [&](Kind kind) { return first.kind == kind || second.kind == kind; };
+  if (isEither(Kind::ClassLiteral) && first.kind != second.kind)
+    throw opaque(first.kind == Kind::ClassLiteral ? first : second);
   if (isEither(Kind::Text)) throw opaque(first.kind == Kind::Text ? first : second);
   // A box from valueOf may be one that the host holds too.
   if (isEither(Kind::Immutable) && (a.tag == b.tag || first.type->name.starts_with("java/lang/"))) {
@@ -116,13 +125,32 @@ unsigned nesting(const Value& value, Tag tag) {
   return deepest;
 }
 
+Option runConstructor(Round& round, Method constructor, llvm::ArrayRef<Value> arguments) {
+  Option object = round.locals.newObject(round.place(), *constructor.owner, round.holders());
+  std::vector<Value> withReceiver{round.emitter.reference(object)};
+  llvm::append_range(withReceiver, arguments);
+  // The constructor may allocate when its own last use of `this` has passed.
+  round.top().push(withReceiver.front());
+  auto release = llvm::scope_exit([&caller = round.top()] { caller.pop(); });
+  invoke(round, constructor, withReceiver);
+  return object;
+}
+
+std::vector<Value> fieldsOf(Round& round, const Option& object) {
+  std::vector<Value> values;
+  for (Field field : round.originOf(object).type->instanceFields()) values.push_back(loadField(round, object, field));
+  return values;
+}
+
 } // namespace
 
 Obstacle opaque(const Origin& origin) {
   switch (origin.kind) {
   case Kind::Unknown: return {};
   case Kind::Text: return {"uses a string that the kernel builds", "Build strings only as the messages of exceptions."};
-  case Kind::Throwable: return {"looks into an exception", "Only catch it or throw it again."};
+  case Kind::Throwable:
+    return {"reads an exception's message, cause or stack trace",
+            "Keep what the handler needs in a field of the exception's own class."};
   case Kind::Lambda: return {"compares lambdas or nests them without limit", "Only call them and pass them on."};
   default: return {"uses reflection", "Work the answer out before execute, and keep it in a field."};
   }
@@ -223,29 +251,23 @@ Value byValue(Round& round, const Origin& origin, std::vector<Value> parts) {
 
 Value construct(Round& round, Method constructor, llvm::ArrayRef<Value> arguments) {
   const Class& type = *constructor.owner;
-  if (type.extends("java/lang/Throwable")) return newThrowable(round, constructor, arguments);
+  Knowledge::Decisions& decisions = round.knowledge.decisions;
+  if (type.extends("java/lang/Throwable")) {
+    Value exception = newThrowable(round, constructor, arguments);
+    if (decisions.inspectedExceptions.contains(&type))
+      llvm::append_range(exception.options.front().parts,
+                         fieldsOf(round, runConstructor(round, constructor, arguments)));
+    return exception;
+  }
   if (type.name == "java/lang/StringBuilder") {
     TextBuilder text(round);
     if (!arguments.empty() && arguments[0].type == Type::Reference) text.add(arguments[0], Type::Reference);
     return text.finish(type.name);
   }
-
-  Option object = round.locals.newObject(round.place(), type, round.holders());
-  std::vector<Value> withReceiver{round.emitter.reference(object)};
-  llvm::append_range(withReceiver, arguments);
-  {
-    // The constructor may allocate when its own last use of `this` has passed.
-    round.top().push(withReceiver.front());
-    auto release = llvm::scope_exit([&caller = round.top()] { caller.pop(); });
-    invoke(round, constructor, withReceiver);
-  }
-  std::set<const Class*>& needIdentity = round.knowledge.decisions.needIdentity;
-  if (round.locals.isStored(object.tag)) round.knowledge.decide(needIdentity, &type);
-  if (needIdentity.contains(&type)) return withReceiver.front();
-
-  std::vector<Value> fields;
-  for (Field field : type.instanceFields()) fields.push_back(loadField(round, object, field));
-  return byValue(round, {Kind::Immutable, &type}, std::move(fields));
+  Option object = runConstructor(round, constructor, arguments);
+  if (round.locals.isStored(object.tag)) round.knowledge.decide(decisions.needIdentity, &type);
+  if (decisions.needIdentity.contains(&type)) return round.emitter.reference(object);
+  return byValue(round, {Kind::Immutable, &type}, fieldsOf(round, object));
 }
 
 } // namespace lanework::frontend

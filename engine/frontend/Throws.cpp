@@ -31,7 +31,7 @@ std::optional<Handler> findHandler(Round& round, const Class& exception) {
 uint32_t addSite(Round& round, const Option& exception, std::vector<llvm::Value*>& details) {
   const Origin& origin = round.originOf(exception);
   FailureSite site{origin.type, std::get<std::string>(origin.text.front()), {}, round.knowledge.stackAt(origin.id)};
-  for (auto [descriptor, argument] : llvm::zip_equal(parseSignature(site.constructor).parameters, exception.parts)) {
+  for (auto [descriptor, argument] : llvm::zip(parseSignature(site.constructor).parameters, exception.parts)) {
     FailureText& text = site.arguments.emplace_back();
     llvm::ArrayRef<Value> values = argument;
     if (argument.type == Type::Reference) {
@@ -81,7 +81,7 @@ void raiseUnless(Round& round, llvm::Value* ok, const Option& exception, bool is
 
 // Branches until each argument from `next` on has one option.
 Value raiseEach(Round& round, Option exception, size_t next) {
-  if (next == exception.parts.size()) {
+  if (next == parseSignature(std::get<std::string>(round.originOf(exception).text.front())).parameters.size()) {
     raiseUnless(round, round.emitter.getFalse(), exception);
     return {};
   }
