@@ -11,12 +11,18 @@ namespace lanework {
 
 constexpr unsigned maxFailureDetails = 4;
 
+/// In audit mode, the site of every check that was proven never to fail.
+constexpr uint32_t refutedProofSite = INT32_MAX;
+
 struct FailureRecord {
   uint32_t site = 0; ///< 1 + an index into the kernel's sites; 0 while nothing has failed.
   int32_t pass = 0;
   Extent globalId{};
   /// The bits of each value, zero-extended. Types narrower than int come as an int.
   std::array<uint64_t, maxFailureDetails> details{};
+  /// Where passes are queued ahead: pass p sets entry p % 2 to stop the next pass. It reads only the other entry, so
+  /// all of its work-items agree on whether to start.
+  std::array<uint32_t, 2> stops{};
 };
 
 /// A run-time value in a message, printed as String.valueOf prints that type.

@@ -29,7 +29,7 @@ constexpr const char* workItemName = "work_item";
 
 /// Like its LLVMContext, for one thread at a time.
 struct KernelModule {
-  std::unique_ptr<llvm::LLVMContext> context;
+  std::shared_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   KernelSignature signature;
 };

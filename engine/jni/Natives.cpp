@@ -101,9 +101,10 @@ JNIEXPORT jobjectArray Java_dev_lanework_bridge_Backend_list(JNIEnv* env, jclass
                  [&](Java java) { return describeDevices(java, static_cast<Backend>(backend), processors); });
 }
 
-JNIEXPORT jlong Java_dev_lanework_bridge_Program_create(JNIEnv* env, jclass, jstring entry, jstring dump) {
+JNIEXPORT jlong Java_dev_lanework_bridge_Program_create(JNIEnv* env, jclass, jstring entry, jstring dump,
+                                                        jboolean audit) {
   return guarded(env, "java/lang/IllegalArgumentException", [&](Java java) {
-    return reinterpret_cast<jlong>(new Program(java.text(entry), Dump(java.text(dump), printStage)));
+    return reinterpret_cast<jlong>(new Program(java.text(entry), {Dump(java.text(dump), printStage), audit != 0}));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "device/Offload.h"
 #include "device/Ranges.h"
+#include "heap/Backup.h"
 #include "launch/Devices.h"
 
 namespace lanework {
@@ -40,8 +41,8 @@ KernelLimits Launcher::compile(Host& host, Program& program, Object kernel, Devi
   Attempt attempt(*this);
   std::shared_ptr<Specialisation> specialisation = bind(host, program, kernel, device);
   if (device.info().backend == Backend::Cuda)
-    return specialisation->kernelOn(static_cast<CudaDevice&>(device), stopwatch_).limits();
-  CpuRoutines routines = specialisation->codeFor(typicalGrid, stopwatch_).routines;
+    return specialisation->general().kernelOn(static_cast<CudaDevice&>(device), stopwatch_).limits();
+  CpuRoutines routines = specialisation->general().codeFor(typicalGrid, stopwatch_).routines;
   uint64_t groupBytes = specialisation->signature().groupMemoryBytes;
   return {.maxGroupSize = device.info().maxGroupSize,
           .preferredGroupMultiple = routines.step,
@@ -58,11 +59,24 @@ std::optional<WorkItemFailure> Launcher::execute(Host& host, const LaunchRequest
   fitLocalSize(call.grid, request.derived, info, info.maxGroupSize);
   if (request.passes <= 0) return std::nullopt;
 
-  std::shared_ptr<Specialisation> specialisation = bind(host, request.program, request.kernel, request.device);
-  if (residents_ && (!request.isExplicit || &residents_->device() != &request.device)) bringHome(host);
-  FailureRecord record = info.backend == Backend::Cpu
-                             ? runOnCpu(call, *specialisation, static_cast<CpuDevice&>(request.device))
-                             : runOnCuda(call, *specialisation, request);
+  std::shared_ptr<Specialisation> specialisation;
+  FailureRecord record;
+  while (true) {
+    specialisation = bind(host, request.program, request.kernel, request.device);
+    const KernelSignature& signature = specialisation->signature();
+    // A call that may have to be undone needs its arrays on the host.
+    bool keepsResidents = request.isExplicit && !signature.guessesRoom;
+    if (residents_ && (!keepsResidents || &residents_->device() != &request.device)) bringHome(host);
+    std::optional<Backup> backup;
+    if (signature.guessesRoom) backup.emplace(host, call.binding.arrays);
+    record = info.backend == Backend::Cpu ? runOnCpu(call, *specialisation, static_cast<CpuDevice&>(request.device))
+                                          : runOnCuda(call, *specialisation, request, keepsResidents);
+    if (record.site == refutedProofSite)
+      throw UnrepeatableError("a bug in Lanework: a check that was proven has failed");
+    if (record.site == 0 || !signature.failureSites.at(record.site - 1).outgrown) break;
+    backup->restore();
+    request.program.outgrow(*signature.failureSites[record.site - 1].outgrown, record.details[0]);
+  }
   try {
     if (!call.binding.columns.empty()) {
       binder_.writeBack();
@@ -76,17 +90,23 @@ std::optional<WorkItemFailure> Launcher::execute(Host& host, const LaunchRequest
 }
 
 FailureRecord Launcher::runOnCpu(Call& call, Specialisation& specialisation, CpuDevice& device) {
-  CpuCode code = specialisation.codeFor(call.grid, stopwatch_);
+  CpuCode code = specialisation.executableFor(call).codeFor(call.grid, stopwatch_);
   return device.run(call, code.routines, specialisation.pace());
 }
 
-FailureRecord Launcher::runOnCuda(Call& call, Specialisation& specialisation, const LaunchRequest& request) {
+FailureRecord Launcher::runOnCuda(Call& call, Specialisation& specialisation, const LaunchRequest& request,
+                                  bool keepsResidents) {
   auto& device = static_cast<CudaDevice&>(request.device);
-  LoadedKernel& kernel = specialisation.kernelOn(device, stopwatch_);
-  if (specialisation.signature().observesGroups)
-    fitLocalSize(call.grid, request.derived, device.info(), kernel.limits().maxGroupSize);
-  if (request.isExplicit && !residents_) residents_ = std::make_unique<Residents>(device, sharedPool());
-  return offload(call, device, kernel, residents_.get(), sharedPool());
+  // The code depends on the local size, and the largest local size on the code.
+  LoadedKernel* kernel = nullptr;
+  for (Extent local{}; local != call.grid.local;) {
+    local = call.grid.local;
+    kernel = &specialisation.executableFor(call).kernelOn(device, stopwatch_);
+    if (specialisation.signature().observesGroups)
+      fitLocalSize(call.grid, request.derived, device.info(), kernel->limits().maxGroupSize);
+  }
+  if (keepsResidents && !residents_) residents_ = std::make_unique<Residents>(device, sharedPool());
+  return offload(call, device, *kernel, residents_.get(), sharedPool());
 }
 
 void Launcher::bringHome(LiveHeap& heap) {

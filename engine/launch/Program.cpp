@@ -1,5 +1,7 @@
 #include "launch/Program.h"
 
+#include <bit>
+
 namespace lanework {
 namespace {
 
@@ -28,7 +30,7 @@ std::shared_ptr<Specialisation> Program::bind(Host& host, Binder& binder, Object
     bool waited = !turn.owns_lock() && turn.try_lock_for(patience);
     if (!waited || list() == tried) {
       ++translations;
-      moveToFront(std::make_shared<Specialisation>(host, kernel, entry_, dump_));
+      moveToFront(std::make_shared<Specialisation>(host, kernel, entry_, room(), options_));
     }
     stopwatch.lap(Phase::Compile);
   }
@@ -37,6 +39,19 @@ std::shared_ptr<Specialisation> Program::bind(Host& host, Binder& binder, Object
 std::shared_ptr<const Program::List> Program::list() {
   std::scoped_lock lock(mutex_);
   return list_;
+}
+
+Room Program::room() {
+  std::scoped_lock lock(mutex_);
+  return room_;
+}
+
+void Program::outgrow(const GuessKey& allocation, uint32_t needed) {
+  std::shared_ptr<const List> old;
+  std::scoped_lock lock(mutex_);
+  uint32_t& room = room_[allocation];
+  room = std::max<uint32_t>(room, std::min<uint64_t>(2 * std::bit_ceil<uint64_t>(needed), INT32_MAX));
+  old = std::exchange(list_, std::make_shared<List>());
 }
 
 void Program::moveToFront(const std::shared_ptr<Specialisation>& specialisation) {

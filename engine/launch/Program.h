@@ -8,22 +8,26 @@ namespace lanework {
 
 class Program {
 public:
-  Program(std::string entry, Dump dump) : entry_(std::move(entry)), dump_(std::move(dump)) {}
+  Program(std::string entry, CompilerOptions options) : entry_(std::move(entry)), options_(std::move(options)) {}
 
   /// Finds or makes a specialisation that fits the kernel's present fields, and leaves `binder` bound to it.
   std::shared_ptr<Specialisation> bind(Host& host, Binder& binder, Object kernel, Stopwatch& stopwatch);
+  /// Drops every specialisation, so that the next has more room than `needed` for that allocation.
+  void outgrow(const GuessKey& allocation, uint32_t needed);
 
 private:
   /// Never changed once it is shared, so binding, which may be long, needs no lock.
   using List = std::vector<std::shared_ptr<Specialisation>>;
 
   std::shared_ptr<const List> list();
+  Room room();
   void moveToFront(const std::shared_ptr<Specialisation>& specialisation);
 
   std::string entry_;
-  Dump dump_;
+  CompilerOptions options_;
   std::recursive_timed_mutex translating_;
   std::mutex mutex_;
+  Room room_;
   std::shared_ptr<const List> list_ = std::make_shared<List>();
 };
 

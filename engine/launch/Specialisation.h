@@ -1,51 +1,40 @@
-// A kernel translated for the heaps that fit one plan, with its code for each device, made when first needed.
-// Any number of threads may use one at once.
+// A kernel translated for the heaps that fit one plan. Any number of threads may use one at once.
 #pragma once
 
-#include "codegen/cpu/CpuKernel.h"
-#include "device/cpu/CpuDevice.h"
-#include "device/cuda/CudaDevice.h"
+#include "launch/Executable.h"
 #include "launch/Host.h"
+#include "launch/Refiner.h"
+
+#include <list>
 
 namespace lanework {
 
 class Specialisation {
 public:
   /// Translates. Code that cannot be compiled gives a specialisation whose signature throws the reason.
-  Specialisation(Host& host, Object kernel, std::string_view entry, Dump dump);
+  Specialisation(Host& host, Object kernel, std::string_view entry, const Room& room, const CompilerOptions& options);
 
   const HeapPlan& plan() const { return plan_; }
   const KernelSignature& signature() const;
   Pace& pace() { return pace_; }
 
-  /// Any compiling is timed on `stopwatch`.
-  CpuCode codeFor(const Grid& grid, Stopwatch& stopwatch);
-  LoadedKernel& kernelOn(CudaDevice& device, Stopwatch& stopwatch);
+  /// Code that is right for that call's range, local size and arguments.
+  Executable& executableFor(const Call& call);
+  /// Code that is right for any call.
+  Executable& general() { return general_; }
 
 private:
-  struct GridCode {
-    Extent global, local;
-    CpuCode code;
-  };
-
-  void compile(Backend backend, Stopwatch& stopwatch, const std::function<void()>& job);
-
   std::shared_ptr<ClassResolver> classes_; ///< Owns what the plan and the failure sites point to.
-  Dump dump_;
   HeapPlan plan_;
-  KernelModule module_;
+  Source source_;
   std::optional<std::string> refusal_;
   Pace pace_;
-
-  /// Held while compiling, and guards the three members after it. Calls that need no compiling do not wait for it.
-  std::mutex compiling_;
-  std::map<Backend, std::exception_ptr> errors_;
-  std::optional<CpuKernel> cpuKernel_;
-  std::string ptx_;
+  Executable general_{source_, std::nullopt};
 
   std::mutex mutex_;
-  std::vector<GridCode> grids_;
-  std::map<const Device*, std::unique_ptr<LoadedKernel>> loaded_;
+  std::optional<Refiner> refiner_;
+  /// One for each generation, since other threads may still be running an earlier one.
+  std::list<Executable> refined_;
 };
 
 } // namespace lanework

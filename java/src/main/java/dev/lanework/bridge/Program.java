@@ -22,7 +22,8 @@ final class Program {
     private Program(Class<?> kernelClass, String entry) {
         this.kernelClass = kernelClass;
         this.entry = entry;
-        handle = create(entry, System.getProperty("lanework.dump", ""));
+        boolean audit = Boolean.parseBoolean(System.getProperty("lanework.audit", "").strip());
+        handle = create(entry, System.getProperty("lanework.dump", ""), audit);
         CLEANER.register(this, new Release(handle));
     }
 
@@ -50,7 +51,7 @@ final class Program {
         }
     }
 
-    private static native long create(String entry, String dump);
+    private static native long create(String entry, String dump, boolean audit);
 
     private static native void destroy(long handle);
 }

@@ -1,0 +1,57 @@
+// One refinement of a translated kernel, with its code for each device, made when first needed.
+// Any number of threads may use one at once.
+#pragma once
+
+#include "codegen/cpu/CpuKernel.h"
+#include "device/cpu/CpuDevice.h"
+#include "device/cuda/CudaDevice.h"
+#include "passes/Refine.h"
+
+namespace lanework {
+
+struct CompilerOptions {
+  Dump dump;
+  /// Keeps proven checks, to find out whether one ever fails.
+  bool audit = false;
+};
+
+/// What the refinements of one kernel share.
+struct Source {
+  CompilerOptions options;
+  KernelModule module;
+  /// Held while the module's context is in use. Calls that need no compiling do not wait for it.
+  std::mutex compiling;
+};
+
+class Executable {
+public:
+  Executable(Source& source, std::optional<Refinement> refinement)
+      : source_(source), refinement_(std::move(refinement)) {}
+
+  /// Any compiling is timed on `stopwatch`.
+  CpuCode codeFor(const Grid& grid, Stopwatch& stopwatch);
+  LoadedKernel& kernelOn(CudaDevice& device, Stopwatch& stopwatch);
+
+private:
+  struct GridCode {
+    Extent global, local;
+    CpuCode code;
+  };
+
+  void compile(Backend backend, Stopwatch& stopwatch, const std::function<void(const KernelModule&)>& job);
+
+  Source& source_;
+  const std::optional<Refinement> refinement_;
+
+  /// Guarded by Source::compiling.
+  std::optional<KernelModule> refined_;
+  std::map<Backend, std::exception_ptr> errors_;
+  std::optional<CpuKernel> cpuKernel_;
+  std::string ptx_;
+
+  std::mutex mutex_;
+  std::vector<GridCode> grids_;
+  std::map<const Device*, std::unique_ptr<LoadedKernel>> loaded_;
+};
+
+} // namespace lanework

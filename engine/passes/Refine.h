@@ -1,0 +1,24 @@
+// Makes code for the calls that are alike: without the checks that they cannot fail, and with their scalars built in.
+#pragma once
+
+#include "ir/KernelModule.h"
+
+#include <map>
+
+namespace lanework {
+
+struct Refinement {
+  /// For each check, in the order of the function's instructions.
+  std::vector<bool> proven;
+  std::map<Slot, int32_t> folded;
+
+  bool operator==(const Refinement&) const = default;
+};
+
+/// The int arguments that make better code as constants: bounds of loops, conditions, divisors, strides.
+std::vector<Slot> findFoldableArguments(llvm::Function& workItem);
+
+/// The result shares the kernel's context. To `audit`, proven checks stay, and fail at `refutedProofSite`.
+KernelModule refine(const KernelModule& kernel, const Refinement& refinement, bool audit);
+
+} // namespace lanework
