@@ -4,6 +4,7 @@
 #include "math/MathLibrary.h"
 #include "passes/Inline.h"
 #include "passes/MergeLatches.h"
+#include "passes/NarrowRoots.h"
 #include "passes/PassRunner.h"
 #include "passes/PruneChecks.h"
 #include "passes/UnrollPrivateLoops.h"
@@ -29,6 +30,7 @@ void addCleanUp(llvm::FunctionPassManager& passes) {
   passes.addPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG));
   passes.addPass(llvm::EarlyCSEPass(true));
   passes.addPass(llvm::SimplifyCFGPass());
+  passes.addPass(NarrowRoots());
   passes.addPass(llvm::InstCombinePass());
   passes.addPass(PruneChecks());
 }
