@@ -39,9 +39,10 @@ public final class Comparison {
         });
     }
 
-    /** For a program's main method: finds the device, and forbids falling back from it. */
+    /** For a program's main method: finds the device, forbids falling back, and audits unless told not to. */
     static Device strictDevice(String name) {
         System.setProperty("lanework.fallback", "error");
+        System.getProperties().putIfAbsent("lanework.audit", "true");
         System.setProperty("lanework.device", name);
         return Objects.requireNonNull(Devices.named(), "name one device");
     }

@@ -65,7 +65,7 @@ final class Expressions {
         if (!counters.isEmpty() && dice.percent(40)) {
             return dice.pick(counters) + dice.pick(List.of("", " + id()", " * items + id()", " + id() * 5"));
         }
-        if (scope.mayThrow && dice.percent(4)) {
+        if (scope.mayThrow && dice.percent(10)) {
             return dice.pick(Grammar.FAILING_INDICES);
         }
         return depth < -1 ? "id()" : "(" + dice.pick(Grammar.INDICES) + ")";

@@ -26,8 +26,10 @@ class FuzzTest {
         Environment.withProperty("lanework.fallback", "error", () -> {
             for (long seed = 0; Instant.now().isBefore(end); seed += Fuzzer.BATCH) {
                 long first = seed;
-                Differential.onCompiledDevices(
-                        device -> new Fuzzer(device, folder).run(first, Fuzzer.BATCH, Assertions::fail));
+                // An audit catches a wrong proof, but only its absence runs the code that users get.
+                String audit = String.valueOf(seed / Fuzzer.BATCH % 2 == 0);
+                Environment.withProperty("lanework.audit", audit, () -> Differential.onCompiledDevices(
+                        device -> new Fuzzer(device, folder).run(first, Fuzzer.BATCH, Assertions::fail)));
             }
         });
     }

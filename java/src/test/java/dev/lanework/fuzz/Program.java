@@ -33,11 +33,11 @@ record Program(String name, Node root) {
 
     static Program random(long seed) {
         Dice dice = new Dice(seed);
-        boolean grouped = dice.percent(40);
+        boolean grouped = dice.percent(50);
         Expressions expressions = new Expressions(dice, grouped);
         Statements statements = new Statements(dice, expressions);
         Scope scope = new Scope();
-        scope.mayThrow = dice.percent(20);
+        scope.mayThrow = dice.percent(30);
 
         List<Node> helpers = new ArrayList<>();
         for (int left = dice.below(4); left > 0; left--) {
