@@ -8,6 +8,8 @@
 namespace lanework::frontend {
 namespace {
 
+constexpr MemberRef objectEquals{"java/lang/Object", "equals", "(Ljava/lang/Object;)Z"};
+
 Value callStatic(Round& round, std::string_view owner, std::string_view name, const std::string& descriptor,
                  llvm::ArrayRef<Value> arguments) {
   return invokeMember(round, Op::InvokeStatic, *round.top().method().owner, {owner, name, descriptor}, arguments);
@@ -35,10 +37,7 @@ llvm::Value* areEqual(Round& round, Field field, const Value& a, const Value& b)
   // Objects.equals would try == first, which costs a record its passing by value.
   Value equal = e.ifElse(
       e.isAny(a, isNull), [&] { return primitive(e.CreateZExt(e.isAny(b, isNull), e.getInt32Ty())); },
-      [&] {
-        return invokeMember(round, Op::InvokeVirtual, *field.owner,
-                            {"java/lang/Object", "equals", "(Ljava/lang/Object;)Z"}, {a, b});
-      });
+      [&] { return invokeMember(round, Op::InvokeVirtual, *field.owner, objectEquals, {a, b}); });
   return e.CreateIsNotNull(equal.bits);
 }
 
@@ -65,18 +64,50 @@ Value callRecordMethod(Round& round, std::string_view name, const Bootstrap& boo
       [&] { return round.emitter.zero(Type::Int); });
 }
 
+llvm::Value* isEnumConstant(Round& round, const Value& subject, const std::string& type, std::string_view name) {
+  Field constant = resolveField(round, *round.top().method().owner, {type, name, "L" + type + ";"});
+  return isSame(round, subject, getStatic(round, constant));
+}
+
+// A dynamic constant that describes something is a call of its factory. Returns the arguments, after the factory.
+llvm::ArrayRef<uint16_t> describedBy(const ClassFile& file, uint16_t constant) {
+  return llvm::ArrayRef(file.bootstraps.at(file.pool.dynamic(constant).bootstrap).arguments).drop_front();
+}
+
+llvm::Value* isBoxedInt(Round& round, const Value& subject, uint64_t bits) {
+  Emitter& e = round.emitter;
+  Value equal = e.dispatch(subject, [&](const Option& option) {
+    std::vector<Field> fields = isNull(option) ? std::vector<Field>() : round.originOf(option).type->instanceFields();
+    if (fields.size() != 1 || stackType(fields[0].type()) != Type::Int ||
+        fields[0].owner->name != boxOf(fields[0].type()))
+      return e.zero(Type::Int);
+    llvm::Value* value = getField(round, e.reference(option), fields[0]).bits;
+    return primitive(e.CreateZExt(e.CreateICmpEQ(value, e.getInt32(bits)), e.getInt32Ty()));
+  });
+  return e.CreateIsNotNull(equal.bits);
+}
+
 llvm::Value* matchesLabel(Round& round, const DynamicRef& site, uint16_t label, const Value& subject) {
   const Class& context = *round.top().method().owner;
   const ConstantPool& pool = context.file.pool;
-  if (pool.tag(label) == ConstantTag::Class && subject.type == Type::Reference)
-    return isInstance(round, subject, round.resolve(pool.text(label)));
-  if (site.name != "enumSwitch")
-    throw Obstacle{"mixes constants with patterns in one switch",
-                   "Test the constants first, in a switch of their own."};
-  std::string_view type = parseSignature(site.descriptor).parameters.front();
-  return isSame(
-      round, subject,
-      getStatic(round, resolveField(round, context, {type.substr(1, type.size() - 2), pool.text(label), type})));
+  ConstantTag kind = subject.type == Type::Reference ? pool.tag(label) : ConstantTag::None;
+  if (kind == ConstantTag::Class) return isInstance(round, subject, round.resolve(pool.text(label)));
+  if (kind == ConstantTag::Integer) return isBoxedInt(round, subject, pool.bits(label));
+  if (kind == ConstantTag::String && site.name == "enumSwitch") {
+    std::string_view type = parseSignature(site.descriptor).parameters.front();
+    return isEnumConstant(round, subject, std::string(type.substr(1, type.size() - 2)), pool.text(label));
+  }
+  if (kind == ConstantTag::String) {
+    Value equal = invokeMember(round, Op::InvokeVirtual, context, objectEquals,
+                               {stringLiteral(round, pool.text(label)), subject});
+    return round.emitter.CreateIsNotNull(equal.bits);
+  }
+  if (kind != ConstantTag::Dynamic || pool.dynamic(label).descriptor != "Ljava/lang/Enum$EnumDesc;")
+    throw Obstacle{"has a pattern of a primitive type", "Use comparisons."};
+  llvm::ArrayRef<uint16_t> constant = describedBy(context.file, label);
+  std::string type(pool.text(describedBy(context.file, constant[0])[0]));
+  std::ranges::replace(type, '.', '/');
+  return isEnumConstant(round, subject, type, pool.text(constant[1]));
 }
 
 // The first label from `restart` on that matches; their count if none does; -1 for null.
