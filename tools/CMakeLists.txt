@@ -6,7 +6,7 @@ target_link_libraries(lanework_classpath PUBLIC lanework_classfile PRIVATE ${zip
 add_executable(laneworkc laneworkc/InventedHeap.cpp laneworkc/Main.cpp laneworkc/Options.cpp)
 target_compile_definitions(laneworkc PRIVATE JAVA_BASE_JMOD="${LANEWORK_JAVA_BASE}")
 target_link_libraries(laneworkc PRIVATE
-  lanework_classpath lanework_frontend lanework_codegen_cpu lanework_codegen_ptx lanework_llvm)
+  lanework_classpath lanework_frontend lanework_codegen_cpu lanework_codegen_ptx lanework_codegen_opencl lanework_llvm)
 
 # MPFR and the C++ library are linked statically so that mathcheck can be copied to a larger machine.
 find_library(mpfr_library libmpfr.a REQUIRED)

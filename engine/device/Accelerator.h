@@ -31,14 +31,22 @@ public:
   virtual void finish() = 0;
 };
 
+struct KernelArguments {
+  /// The address of a FailureRecord. Once that is filled, later passes do nothing.
+  DeviceAddress failure = 0;
+  std::span<uint64_t> slots;
+  /// One of the addresses that columns hold, if they hold any.
+  std::optional<DeviceAddress> anyRow;
+};
+
 /// A kernel in the form that one accelerator runs.
 class LoadedKernel {
 public:
   virtual ~LoadedKernel() = default;
 
   virtual KernelLimits limits() const = 0;
-  /// Queues one pass. `failure` is the address of a FailureRecord; once that is filled, later passes do nothing.
-  virtual void start(Queue& queue, const Grid& grid, DeviceAddress failure, std::span<uint64_t> arguments) = 0;
+  /// Queues one pass.
+  virtual void start(Queue& queue, const Grid& grid, const KernelArguments& arguments) = 0;
 };
 
 /// Memory that is given back when the last copy of this goes. It is aligned to 256 bytes.
@@ -48,6 +56,9 @@ class Accelerator : public Device {
 public:
   using Device::Device;
 
+  /// Whether a kernel can follow any address that it reads. If not, the addresses in a call's columns must all lie in
+  /// one allocation.
+  virtual bool hasFlatAddresses() const = 0;
   virtual Allocation allocate(size_t bytes) = 0;
   /// An idle queue for the calling thread alone. Letting it go waits for its commands.
   virtual std::shared_ptr<Queue> borrowQueue() = 0;

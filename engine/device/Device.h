@@ -10,16 +10,26 @@
 namespace lanework {
 
 /// In the order of dev.lanework.bridge.Backend.
-enum class Backend : uint8_t { Cpu, Cuda };
+enum class Backend : uint8_t { Cpu, Cuda, OpenCl };
+/// In the order of dev.lanework.bridge.NativeDevice.Kind.
+enum class DeviceKind : uint8_t { Cpu, Gpu, Other };
+
+/// As an OpenCL driver describes itself.
+struct Platform {
+  std::string name, vendor, version;
+};
 
 struct DeviceInfo {
   Backend backend = Backend::Cpu;
+  DeviceKind kind = DeviceKind::Cpu;
   std::string name;
   int32_t computeUnits = 1;
   int32_t maxGroupSize = 1;
   Extent maxLocalSizes{1, 1, 1};
   uint64_t groupMemoryBytes = 0;
   uint64_t memoryBytes = 0;
+  uint64_t maxAllocationBytes = memoryBytes;
+  Platform platform{"Lanework CPU", "Lanework", "OpenCL 1.2 Lanework"};
 };
 
 class Device {

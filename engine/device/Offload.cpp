@@ -3,6 +3,7 @@
 #include "device/Copier.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lanework {
 namespace {
@@ -23,33 +24,67 @@ private:
   struct Item : Piece {
     bool written = false;
     Resident* resident = nullptr;
+    bool exposed = false;
   };
 
+  bool keepRowsTogether();
   void runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier);
 
   const Call& call_;
   Accelerator& device_;
   Residents* residents_;
   FailureRecord failure_;
+  KernelArguments arguments_;
   /// The binding's arrays, then its columns, then the failure record.
   std::vector<Item> items_;
   std::vector<Piece*> uploads_, downloads_;
 };
 
+// Rows share an allocation if all of them are resident in one, all are newcomers, or all are passing. This sends the
+// residents home if need be, and returns whether the rows may become resident.
+bool Offload::keepRowsTogether() {
+  bool areExposed = true;
+  std::set<const DeviceAddress*> allocations;
+  for (const Item& item : items_) {
+    if (!item.mustBePacked) continue;
+    areExposed = areExposed && item.exposed;
+    allocations.insert(item.placement.allocation.get());
+  }
+  if (allocations.size() > 1) {
+    residents_->getAll(call_.heap);
+    residents_->clear();
+    for (Item& item : items_) {
+      item.resident = nullptr;
+      item.placement = {};
+    }
+  }
+  return areExposed;
+}
+
 void Offload::prepare() {
   Binding& binding = call_.binding;
   items_.reserve(binding.arrays.size() + binding.columns.size() + 1);
   if (residents_ != nullptr) residents_->sweep(call_.heap);
+  for (const BoundArray& array : binding.arrays) {
+    Resident* resident = residents_ == nullptr ? nullptr : residents_->find(call_.heap, array.object);
+    Piece piece{.array = array.object, .bytes = array.bytes, .placement = resident ? resident->placement : Placement{}};
+    items_.push_back({piece, array.written, resident, array.exposed});
+  }
+  const Item* anyRow = nullptr;
+  for (const BoundColumn& column : binding.columns)
+    for (uint32_t row : column.arrays) {
+      anyRow = &items_[row];
+      items_[row].mustBePacked = !device_.hasFlatAddresses();
+    }
+  bool rowsMayStay = residents_ != nullptr && keepRowsTogether();
+
   std::vector<Piece*> newcomers;
   std::vector<Piece*> passing; // On the device for this call only: those that are only read, then the written.
   auto pass = [&](Item& item) { (item.written ? downloads_ : passing).push_back(&item); };
-  for (const BoundArray& array : binding.arrays) {
-    Resident* resident = residents_ == nullptr ? nullptr : residents_->find(call_.heap, array.object);
-    Item& item = items_.emplace_back(Item{{.array = array.object, .bytes = array.bytes}, array.written, resident});
-    if (resident != nullptr) {
-      item.placement = resident->placement;
-      if (resident->newest == Resident::Newest::Host) uploads_.push_back(&item);
-    } else if (residents_ != nullptr && array.exposed) {
+  for (Item& item : items_) {
+    if (item.resident != nullptr) {
+      if (item.resident->newest == Resident::Newest::Host) uploads_.push_back(&item);
+    } else if (residents_ != nullptr && item.exposed && (rowsMayStay || !item.mustBePacked)) {
       newcomers.push_back(&item);
     } else {
       pass(item);
@@ -70,6 +105,8 @@ void Offload::prepare() {
   for (BoundArray& array : binding.arrays) array.address = item++->placement.address;
   for (BoundColumn& column : binding.columns) binding.arguments[column.column.slot] = item++->placement.address;
   binding.publishAddresses();
+  arguments_ = {items_.back().placement.address, binding.arguments};
+  if (anyRow != nullptr) arguments_.anyRow = anyRow->placement.address;
 }
 
 FailureRecord Offload::run(LoadedKernel& kernel, ThreadPool& pool) {
@@ -108,7 +145,7 @@ void Offload::runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier) {
   for (int32_t batch = 1; grid.pass < call_.passes && failure_.site == 0 && call_.progress.enter(grid.pass);) {
     Clock::time_point start = Clock::now();
     for (int32_t end = grid.pass + std::min(batch, call_.passes - grid.pass); grid.pass < end; ++grid.pass)
-      kernel.start(queue, grid, record->placement.address, call_.binding.arguments);
+      kernel.start(queue, grid, arguments_);
     if (grid.pass == call_.passes) return;
     copier.download({&record, 1}, [] {});
     batch = Clock::now() - start < batchTime ? 2 * batch : std::max(batch / 2, 1);

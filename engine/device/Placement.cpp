@@ -14,7 +14,7 @@ void place(Accelerator& device, std::span<Piece* const> pieces) {
   size_t packedBytes = 0;
   uint32_t packedCount = 0;
   for (Piece* piece : pieces) {
-    if (piece->bytes >= ownAllocationBytes) {
+    if (piece->bytes >= ownAllocationBytes && !piece->mustBePacked) {
       piece->placement = {device.allocate(piece->bytes)};
     } else {
       size_t alignment = alignmentFor(piece->bytes);

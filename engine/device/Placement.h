@@ -21,6 +21,8 @@ struct Piece {
   std::byte* memory = nullptr;
   size_t bytes = 0;
   Placement placement;
+  /// Whether it shares the packed allocation whatever its size.
+  bool mustBePacked = false;
 };
 
 /// Sets the placement of each, packing them in this order.

@@ -84,4 +84,13 @@ Extent chooseBlock(const Extent& global, const DeviceInfo& device, int32_t maxGr
   return block;
 }
 
+void coverWithBlocks(const Extent& global, const Extent& block, const Extent& maxBlocks,
+                     const std::function<void(const Extent& first, const Extent& count)>& launch) {
+  Extent first{};
+  auto count = [&](size_t d) { return std::min((global[d] - 1) / block[d] + 1 - first[d], maxBlocks[d]); };
+  for (first[2] = 0; count(2) > 0; first[2] += count(2))
+    for (first[1] = 0; count(1) > 0; first[1] += count(1))
+      for (first[0] = 0; count(0) > 0; first[0] += count(0)) launch(first, {count(0), count(1), count(2)});
+}
+
 } // namespace lanework

@@ -3,6 +3,8 @@
 
 #include "device/Device.h"
 
+#include <functional>
+
 namespace lanework {
 
 /// The message names the numbers.
@@ -19,5 +21,9 @@ void fitLocalSize(Grid& grid, bool derived, const DeviceInfo& device, int32_t ma
 
 /// A GPU's block for a kernel that cannot see it. Its sides are powers of two, and it may overhang the range.
 Extent chooseBlock(const Extent& global, const DeviceInfo& device, int32_t maxGroupSize);
+
+/// Cuts the blocks that cover a range into boxes of at most `maxBlocks`, and calls `launch` for each.
+void coverWithBlocks(const Extent& global, const Extent& block, const Extent& maxBlocks,
+                     const std::function<void(const Extent& first, const Extent& count)>& launch);
 
 } // namespace lanework

@@ -1,8 +1,11 @@
 // The native methods of the package dev.lanework.bridge. No C++ exception passes beyond this file.
 #include "device/Ranges.h"
+#include "device/opencl/UserProgram.h"
 #include "jni/JvmHost.h"
 #include "jni/ThrowFailure.h"
 #include "launch/Devices.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <cstdio>
 
@@ -62,9 +65,12 @@ jobjectArray describeDevices(Java java, Backend backend, unsigned processors) {
     const DeviceInfo& info = devices[index]->info();
     java->SetObjectArrayElement(
         array, index,
-        java.construct(deviceClass, "(JIILjava/lang/String;II[IJJ)V", reinterpret_cast<jlong>(devices[index].get()),
-                       static_cast<jint>(backend), index, java.string(info.name), info.computeUnits, info.maxGroupSize,
-                       java.ints(info.maxLocalSizes), info.groupMemoryBytes, info.memoryBytes));
+        java.construct(
+            deviceClass, "(JIIILjava/lang/String;II[IJJJLjava/lang/String;Ljava/lang/String;Ljava/lang/String;)V",
+            reinterpret_cast<jlong>(devices[index].get()), static_cast<jint>(backend), index,
+            static_cast<jint>(info.kind), java.string(info.name), info.computeUnits, info.maxGroupSize,
+            java.ints(info.maxLocalSizes), info.groupMemoryBytes, info.memoryBytes, info.maxAllocationBytes,
+            java.string(info.platform.name), java.string(info.platform.vendor), java.string(info.platform.version)));
     java.check();
   }
   return array;
@@ -78,6 +84,17 @@ void moveArrays(JNIEnv* env, jlong launcher, jobject array,
     JvmHost host(java);
     (residents->*move)(host, host.primitiveArraysIn(JvmHost::objectOf(array)));
   });
+}
+
+std::vector<opencl::UserArgument> userArgumentsOf(Java java, JvmHost& host, jlongArray numbers, jobjectArray arrays) {
+  std::vector<opencl::UserArgument> arguments(java->GetArrayLength(arrays));
+  for (auto [index, argument] : llvm::enumerate(arguments)) {
+    std::array<jlong, 3> own{};
+    java->GetLongArrayRegion(numbers, index * own.size(), own.size(), own.data());
+    argument = {static_cast<opencl::UserArgument::Passing>(own[0]), static_cast<size_t>(own[1]),
+                static_cast<uint64_t>(own[2]), host.element(JvmHost::objectOf(arrays), index)};
+  }
+  return arguments;
 }
 
 } // namespace
@@ -174,6 +191,40 @@ JNIEXPORT jint Java_dev_lanework_bridge_Launcher_currentPass(JNIEnv*, jobject, j
 
 JNIEXPORT jlong Java_dev_lanework_bridge_Launcher_nanoseconds(JNIEnv*, jobject, jlong launcher, jint phase) {
   return at<Launcher>(launcher).stopwatch().spent(static_cast<Phase>(phase)).count();
+}
+
+JNIEXPORT jlong Java_dev_lanework_bridge_UserProgram_create(JNIEnv* env, jclass, jlong device, jstring source,
+                                                            jobjectArray kernels) {
+  return guarded(env, declined, [&](Java java) {
+    auto& target = static_cast<OpenClDevice&>(at<Device>(device));
+    return reinterpret_cast<jlong>(new opencl::UserProgram(target, java.text(source), java.texts(kernels)));
+  });
+}
+
+JNIEXPORT void Java_dev_lanework_bridge_UserProgram_destroy(JNIEnv*, jclass, jlong program) {
+  delete &at<opencl::UserProgram>(program);
+}
+
+JNIEXPORT jlongArray Java_dev_lanework_bridge_UserProgram_launch(JNIEnv* env, jobject, jlong program, jstring kernel,
+                                                                 jlongArray numbers, jobjectArray arrays,
+                                                                 jint dimensions, jintArray sizes, jboolean derived) {
+  return guarded(env, deviceFailed, [&](Java java) {
+    JvmHost host(java);
+    Grid grid;
+    java->GetIntArrayRegion(sizes, 0, grid.global.size(), grid.global.data());
+    java->GetIntArrayRegion(sizes, grid.global.size(), grid.local.size(), grid.local.data());
+    Stopwatch stopwatch;
+    stopwatch.restart();
+    at<opencl::UserProgram>(program).run(host, sharedPool(),
+                                         {java.text(kernel), userArgumentsOf(java, host, numbers, arrays),
+                                          static_cast<unsigned>(dimensions), grid, derived != 0},
+                                         stopwatch);
+    std::array<jlong, static_cast<size_t>(Phase::Download) + 1> spent{};
+    for (auto [phase, time] : llvm::enumerate(spent)) time = stopwatch.spent(static_cast<Phase>(phase)).count();
+    jlongArray times = java.checked(java->NewLongArray(spent.size()));
+    java->SetLongArrayRegion(times, 0, spent.size(), spent.data());
+    return times;
+  });
 }
 
 } // extern "C"

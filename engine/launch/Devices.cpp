@@ -3,6 +3,7 @@
 #include "codegen/ptx/EmitPtx.h"
 #include "device/cpu/CpuDevice.h"
 #include "device/cuda/CudaDevice.h"
+#include "device/opencl/OpenClDevice.h"
 
 namespace lanework {
 namespace {
@@ -19,6 +20,10 @@ std::span<const std::unique_ptr<Device>> devicesOf(Backend backend, unsigned pro
   if (backend == Backend::Cpu) {
     static const auto* cpu = new std::unique_ptr<Device>(new CpuDevice(*pool));
     return {cpu, 1};
+  }
+  if (backend == Backend::OpenCl) {
+    static const auto* found = new Devices(OpenClDevice::find());
+    return *found;
   }
   static const auto* cards = new Devices(CudaDevice::find(cuda::openDriver(), minimumComputeCapability));
   return *cards;

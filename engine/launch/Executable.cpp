@@ -1,7 +1,9 @@
 #include "launch/Executable.h"
 
+#include "codegen/opencl/EmitOpenCl.h"
 #include "codegen/ptx/EmitPtx.h"
 #include "device/cuda/CudaKernel.h"
+#include "device/opencl/OpenClKernel.h"
 #include "launch/CompilerThread.h"
 
 namespace lanework {
@@ -9,10 +11,11 @@ namespace {
 constexpr size_t maxGrids = 64;
 }
 
-void Executable::compile(Backend backend, Stopwatch& stopwatch, const std::function<void(const KernelModule&)>& job) {
+void Executable::compile(const Accelerator* device, Stopwatch& stopwatch,
+                         const std::function<void(const KernelModule&)>& job) {
   stopwatch.lap(Phase::Upload);
   std::scoped_lock lock(source_.compiling);
-  std::exception_ptr& error = errors_[backend];
+  std::exception_ptr& error = errors_[device];
   // The compiler would fail in the same way again, but a driver or the system may not.
   try {
     if (!error)
@@ -39,7 +42,8 @@ CpuCode Executable::codeFor(const Grid& grid, Stopwatch& stopwatch) {
   lock.unlock();
 
   CpuCode code;
-  compile(Backend::Cpu, stopwatch, [&](const KernelModule& module) {
+  compile(nullptr, stopwatch, [&](const KernelModule& module) {
+    if (!cpuKernel_) showOpenCl(module, source_.plan, source_.options.dump);
     if (!cpuKernel_) cpuKernel_.emplace(module, CpuOptions{.dump = source_.options.dump});
     if (ptx_.empty() && source_.options.dump.wants(Stage::Ptx)) ptx_ = emitPtx(module, source_.options.dump);
     code = cpuKernel_->codeFor(grid);
@@ -50,16 +54,26 @@ CpuCode Executable::codeFor(const Grid& grid, Stopwatch& stopwatch) {
   return code;
 }
 
-LoadedKernel& Executable::kernelOn(CudaDevice& device, Stopwatch& stopwatch) {
+std::unique_ptr<LoadedKernel> Executable::load(const KernelModule& module, Accelerator& device) {
+  const Dump& dump = source_.options.dump;
+  if (device.info().backend == Backend::OpenCl) {
+    auto& target = static_cast<OpenClDevice&>(device);
+    opencl::Printed printed = emitOpenCl(module, source_.plan, target.report().abilities, dump);
+    return std::make_unique<OpenClKernel>(target, printed, module.signature, dump);
+  }
+  if (ptx_.empty()) ptx_ = emitPtx(module, dump);
+  return std::make_unique<CudaKernel>(static_cast<CudaDevice&>(device), ptx_, ptxEntryName, module.signature);
+}
+
+LoadedKernel& Executable::kernelOn(Accelerator& device, Stopwatch& stopwatch) {
   auto find = [&] {
     std::scoped_lock lock(mutex_);
     return loaded_[&device].get();
   };
   if (LoadedKernel* kernel = find()) return *kernel;
-  compile(Backend::Cuda, stopwatch, [&](const KernelModule& module) {
+  compile(&device, stopwatch, [&](const KernelModule& module) {
     if (find() != nullptr) return;
-    if (ptx_.empty()) ptx_ = emitPtx(module, source_.options.dump);
-    auto kernel = std::make_unique<CudaKernel>(device, ptx_, ptxEntryName, module.signature);
+    std::unique_ptr<LoadedKernel> kernel = load(module, device);
     std::scoped_lock lock(mutex_);
     loaded_[&device] = std::move(kernel);
   });

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "codegen/cpu/CpuKernel.h"
+#include "device/Accelerator.h"
 #include "device/cpu/CpuDevice.h"
-#include "device/cuda/CudaDevice.h"
 #include "passes/Refine.h"
 
 namespace lanework {
@@ -19,6 +19,7 @@ struct CompilerOptions {
 struct Source {
   CompilerOptions options;
   KernelModule module;
+  HeapPlan plan;
   /// Held while the module's context is in use. Calls that need no compiling do not wait for it.
   std::mutex compiling;
 };
@@ -30,7 +31,7 @@ public:
 
   /// Any compiling is timed on `stopwatch`.
   CpuCode codeFor(const Grid& grid, Stopwatch& stopwatch);
-  LoadedKernel& kernelOn(CudaDevice& device, Stopwatch& stopwatch);
+  LoadedKernel& kernelOn(Accelerator& device, Stopwatch& stopwatch);
 
 private:
   struct GridCode {
@@ -38,14 +39,16 @@ private:
     CpuCode code;
   };
 
-  void compile(Backend backend, Stopwatch& stopwatch, const std::function<void(const KernelModule&)>& job);
+  std::unique_ptr<LoadedKernel> load(const KernelModule& module, Accelerator& device);
+  /// `device` is null for the CPU.
+  void compile(const Accelerator* device, Stopwatch& stopwatch, const std::function<void(const KernelModule&)>& job);
 
   Source& source_;
   const std::optional<Refinement> refinement_;
 
   /// Guarded by Source::compiling.
   std::optional<KernelModule> refined_;
-  std::map<Backend, std::exception_ptr> errors_;
+  std::map<const Accelerator*, std::exception_ptr> errors_;
   std::optional<CpuKernel> cpuKernel_;
   std::string ptx_;
 

@@ -40,8 +40,8 @@ std::shared_ptr<Specialisation> Launcher::bind(Host& host, Program& program, Obj
 KernelLimits Launcher::compile(Host& host, Program& program, Object kernel, Device& device) {
   Attempt attempt(*this);
   std::shared_ptr<Specialisation> specialisation = bind(host, program, kernel, device);
-  if (device.info().backend == Backend::Cuda)
-    return specialisation->general().kernelOn(static_cast<CudaDevice&>(device), stopwatch_).limits();
+  if (device.info().backend != Backend::Cpu)
+    return specialisation->general().kernelOn(static_cast<Accelerator&>(device), stopwatch_).limits();
   CpuRoutines routines = specialisation->general().codeFor(typicalGrid, stopwatch_).routines;
   uint64_t groupBytes = specialisation->signature().groupMemoryBytes;
   return {.maxGroupSize = device.info().maxGroupSize,
@@ -70,7 +70,7 @@ std::optional<WorkItemFailure> Launcher::execute(Host& host, const LaunchRequest
     std::optional<Backup> backup;
     if (signature.guessesRoom) backup.emplace(host, call.binding.arrays);
     record = info.backend == Backend::Cpu ? runOnCpu(call, *specialisation, static_cast<CpuDevice&>(request.device))
-                                          : runOnCuda(call, *specialisation, request, keepsResidents);
+                                          : runOnAccelerator(call, *specialisation, request, keepsResidents);
     if (record.site == refutedProofSite)
       throw UnrepeatableError("a bug in Lanework: a check that was proven has failed");
     if (record.site == 0 || !signature.failureSites.at(record.site - 1).outgrown) break;
@@ -94,9 +94,9 @@ FailureRecord Launcher::runOnCpu(Call& call, Specialisation& specialisation, Cpu
   return device.run(call, code.routines, specialisation.pace());
 }
 
-FailureRecord Launcher::runOnCuda(Call& call, Specialisation& specialisation, const LaunchRequest& request,
-                                  bool keepsResidents) {
-  auto& device = static_cast<CudaDevice&>(request.device);
+FailureRecord Launcher::runOnAccelerator(Call& call, Specialisation& specialisation, const LaunchRequest& request,
+                                         bool keepsResidents) {
+  auto& device = static_cast<Accelerator&>(request.device);
   // The code depends on the local size, and the largest local size on the code.
   LoadedKernel* kernel = nullptr;
   for (Extent local{}; local != call.grid.local;) {

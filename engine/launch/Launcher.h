@@ -45,8 +45,8 @@ private:
 
   std::shared_ptr<Specialisation> bind(Host& host, Program& program, Object kernel, const Device& device);
   FailureRecord runOnCpu(Call& call, Specialisation& specialisation, CpuDevice& device);
-  FailureRecord runOnCuda(Call& call, Specialisation& specialisation, const LaunchRequest& request,
-                          bool keepsResidents);
+  FailureRecord runOnAccelerator(Call& call, Specialisation& specialisation, const LaunchRequest& request,
+                                 bool keepsResidents);
 
   Binder binder_;
   std::unique_ptr<Residents> residents_;

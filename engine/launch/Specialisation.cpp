@@ -14,12 +14,12 @@ Specialisation::Specialisation(Host& host, Object kernel, std::string_view entry
       RemoteHost remote(thread, *classes_, host, kernel);
       Translation translation = translate({remote, remote, remote, kernel, entry, room}, options.dump);
       source_.module = std::move(translation.module);
-      plan_ = std::move(translation.plan);
+      source_.plan = std::move(translation.plan);
       refiner_.emplace(workItemOf(*source_.module.module));
     });
   } catch (const Untranslatable& refusal) {
     refusal_ = refusal.what();
-    plan_ = refusal.plan;
+    source_.plan = refusal.plan;
   }
 }
 

@@ -14,7 +14,7 @@ public:
   /// Translates. Code that cannot be compiled gives a specialisation whose signature throws the reason.
   Specialisation(Host& host, Object kernel, std::string_view entry, const Room& room, const CompilerOptions& options);
 
-  const HeapPlan& plan() const { return plan_; }
+  const HeapPlan& plan() const { return source_.plan; }
   const KernelSignature& signature() const;
   Pace& pace() { return pace_; }
 
@@ -25,7 +25,6 @@ public:
 
 private:
   std::shared_ptr<ClassResolver> classes_; ///< Owns what the plan and the failure sites point to.
-  HeapPlan plan_;
   Source source_;
   std::optional<std::string> refusal_;
   Pace pace_;

@@ -8,7 +8,7 @@
 
 namespace lanework {
 namespace {
-constexpr std::array<std::string_view, 5> stageNames{"frontend", "ir", "widened", "asm", "ptx"};
+constexpr std::array<std::string_view, 6> stageNames{"frontend", "ir", "widened", "asm", "ptx", "opencl"};
 }
 
 std::string_view nameOf(Stage stage) { return stageNames.at(static_cast<size_t>(stage)); }

@@ -8,7 +8,7 @@
 
 namespace lanework {
 
-enum class Stage { Frontend, Ir, Widened, Assembly, Ptx };
+enum class Stage { Frontend, Ir, Widened, Assembly, Ptx, OpenCl };
 
 class Dump {
 public:

@@ -1,4 +1,5 @@
 // laneworkc: class files in, any stage of the compiler out, with no JVM.
+#include "codegen/opencl/EmitOpenCl.h"
 #include "codegen/ptx/EmitPtx.h"
 #include "frontend/Translate.h"
 #include "laneworkc/InventedHeap.h"
@@ -36,6 +37,7 @@ void compile(const Options& options) {
   if (dump.wants(Stage::Widened) || dump.wants(Stage::Assembly))
     CpuKernel(translation.module, options.cpu).codeFor(options.grid);
   if (dump.wants(Stage::Ptx)) emitPtx(translation.module, dump);
+  showOpenCl(translation.module, translation.plan, dump);
 }
 
 } // namespace

@@ -16,8 +16,8 @@ of its declared type, and each number to be 7.
 
   -c, --class-path PATHS  folders and jars, between colons (default: $CLASSPATH,
                           or .); must include lanework.jar
-  -d, --dump STAGES       frontend, ir, widened, asm, ptx or all, between commas
-                          (default: ir)
+  -d, --dump STAGES       frontend, ir, widened, asm, ptx, opencl or all, between
+                          commas (default: ir)
   -e, --entry METHOD      the method that a work-item runs (default: run)
   -g, --global X[,Y[,Z]]  the range's size (default: 16 groups in each dimension
                           of --local)

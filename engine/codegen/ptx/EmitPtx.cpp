@@ -1,9 +1,8 @@
 #include "codegen/ptx/EmitPtx.h"
 
-#include "codegen/ptx/LowerMarkers.h"
+#include "codegen/gpu/InlineWorkItem.h"
 #include "ir/Markers.h"
 #include "ir/Targets.h"
-#include "passes/Inline.h"
 #include "passes/PassRunner.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -50,42 +49,15 @@ llvm::Function* declareEntry(llvm::Module& module) {
   return entry;
 }
 
-void returnIf(llvm::IRBuilder<>& builder, llvm::Value* condition) {
-  llvm::Function* entry = builder.GetInsertBlock()->getParent();
-  auto *leave = llvm::BasicBlock::Create(builder.getContext(), "", entry),
-       *stay = llvm::BasicBlock::Create(builder.getContext(), "", entry);
-  builder.CreateCondBr(condition, leave, stay);
-  llvm::ReturnInst::Create(builder.getContext(), leave);
-  builder.SetInsertPoint(stay);
-}
-
-llvm::Value* prepareGroupMemory(llvm::IRBuilder<>& builder, uint64_t bytes, llvm::Value* thread, llvm::Value* threads) {
-  llvm::Function* entry = builder.GetInsertBlock()->getParent();
-  if (bytes == 0) return llvm::PoisonValue::get(builder.getPtrTy(space::group));
-  auto* memory = new llvm::GlobalVariable(*entry->getParent(), llvm::ArrayType::get(builder.getInt8Ty(), 0), false,
-                                          llvm::GlobalValue::ExternalLinkage, nullptr, "group_memory", nullptr,
-                                          llvm::GlobalValue::NotThreadLocal, space::group);
+llvm::Value* declareGroupMemory(llvm::Module& module) {
+  auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), 0);
+  auto* memory = new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::ExternalLinkage, nullptr,
+                                          "group_memory", nullptr, llvm::GlobalValue::NotThreadLocal, space::group);
   memory->setAlignment(llvm::Align(16));
-  llvm::Type* word = builder.getIntNTy(bytes % sizeof(int32_t) == 0 ? 32 : 8);
-  llvm::BasicBlock* before = builder.GetInsertBlock();
-  auto newBlock = [&] { return llvm::BasicBlock::Create(builder.getContext(), "", entry); };
-  llvm::BasicBlock *test = newBlock(), *clear = newBlock(), *done = newBlock();
-  builder.CreateBr(test);
-  builder.SetInsertPoint(test);
-  llvm::PHINode* index = builder.CreatePHI(builder.getInt32Ty(), 2);
-  builder.CreateCondBr(builder.CreateICmpULT(index, builder.getInt32(8 * bytes / word->getIntegerBitWidth())), clear,
-                       done);
-  builder.SetInsertPoint(clear);
-  builder.CreateStore(llvm::Constant::getNullValue(word), builder.CreateGEP(word, memory, index));
-  index->addIncoming(thread, before);
-  index->addIncoming(builder.CreateAdd(index, threads), clear);
-  builder.CreateBr(test);
-  builder.SetInsertPoint(done);
-  emitBarrier(builder);
   return memory;
 }
 
-ptx::FailureContext callWorkItem(llvm::Function& entry, const KernelSignature& signature) {
+void fillEntry(llvm::Function& entry, const KernelSignature& signature) {
   constexpr std::array threadIds{id::nvvm_read_ptx_sreg_tid_x, id::nvvm_read_ptx_sreg_tid_y,
                                  id::nvvm_read_ptx_sreg_tid_z};
   constexpr std::array blockSizes{id::nvvm_read_ptx_sreg_ntid_x, id::nvvm_read_ptx_sreg_ntid_y,
@@ -93,40 +65,28 @@ ptx::FailureContext callWorkItem(llvm::Function& entry, const KernelSignature& s
   constexpr std::array blockIds{id::nvvm_read_ptx_sreg_ctaid_x, id::nvvm_read_ptx_sreg_ctaid_y,
                                 id::nvvm_read_ptx_sreg_ctaid_z};
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(entry.getContext(), "", &entry));
-  ptx::FailureContext failure{entry.getArg(failureParameter), entry.getArg(passParameter)};
-  std::vector<llvm::Value*> arguments(firstArgumentParameter);
-  llvm::Value *thread = builder.getInt32(0), *threads = builder.getInt32(1), *overhangs = builder.getFalse();
+  gpu::EntryValues values{.failure = entry.getArg(failureParameter),
+                          .pass = entry.getArg(passParameter),
+                          .groupMemory = declareGroupMemory(*entry.getParent()),
+                          .groupMemoryBytes = signature.groupMemoryBytes};
   for (unsigned d = 0; d < 3; ++d) {
-    auto builtin = [&](Builtin which) -> llvm::Value*& { return arguments[parameterOf(which, d)]; };
-    llvm::Value* local = builtin(Builtin::LocalId) = builder.CreateIntrinsic(threadIds[d], {});
-    llvm::Value* localSize = builtin(Builtin::LocalSize) = builder.CreateIntrinsic(blockSizes[d], {});
-    llvm::Value* size = builtin(Builtin::GlobalSize) = entry.getArg(sizeParameters + d);
-    builtin(Builtin::GroupId) =
-        builder.CreateAdd(builder.CreateIntrinsic(blockIds[d], {}), entry.getArg(offsetParameters + d));
-    builtin(Builtin::GroupCount) = builder.CreateUDiv(size, localSize);
-    failure.globalId[d] = builtin(Builtin::GlobalId) =
-        builder.CreateAdd(builder.CreateMul(builtin(Builtin::GroupId), localSize), local);
-    overhangs = builder.CreateOr(overhangs, builder.CreateICmpUGE(failure.globalId[d], size));
-    thread = builder.CreateAdd(thread, builder.CreateMul(local, threads));
-    threads = builder.CreateMul(threads, localSize);
+    values.localId[d] = builder.CreateIntrinsic(threadIds[d], {});
+    values.localSize[d] = builder.CreateIntrinsic(blockSizes[d], {});
+    values.groupId[d] = builder.CreateAdd(builder.CreateIntrinsic(blockIds[d], {}), entry.getArg(offsetParameters + d));
+    values.globalSize[d] = entry.getArg(sizeParameters + d);
   }
-  if (!signature.observesGroups) returnIf(builder, overhangs);
+  for (llvm::Argument& argument : llvm::drop_begin(entry.args(), argumentParameters))
+    values.arguments.push_back(&argument);
+  gpu::inlineWorkItem(builder, values, signature.observesGroups);
+}
 
-  // Passes are queued ahead, and none may run after one that failed.
-  llvm::BasicBlock* laterPass = llvm::BasicBlock::Create(entry.getContext(), "", &entry);
-  llvm::BasicBlock* start = llvm::BasicBlock::Create(entry.getContext(), "", &entry);
-  builder.CreateCondBr(builder.CreateIsNull(failure.pass), start, laterPass);
-  builder.SetInsertPoint(laterPass);
-  returnIf(builder, builder.CreateIsNotNull(builder.CreateLoad(builder.getInt32Ty(), failure.record)));
-  builder.CreateBr(start);
-  builder.SetInsertPoint(start);
-
-  arguments[parameterOf(Builtin::Pass)] = failure.pass;
-  arguments[groupMemoryParameter] = prepareGroupMemory(builder, signature.groupMemoryBytes, thread, threads);
-  for (llvm::Argument& argument : llvm::drop_begin(entry.args(), argumentParameters)) arguments.push_back(&argument);
-  builder.CreateCall(&workItemOf(*entry.getParent()), arguments);
-  builder.CreateRetVoid();
-  return failure;
+// Not the aligned form: threads of one warp may wait at different barriers.
+void lowerBarriers(llvm::Function& entry) {
+  for (llvm::CallInst* marker : findMarkers(entry, Marker::Barrier)) {
+    llvm::IRBuilder<> builder(marker);
+    builder.CreateIntrinsic(id::nvvm_barrier_cta_sync_all, {builder.getInt32(0)});
+    marker->eraseFromParent();
+  }
 }
 
 // The default scope also orders accesses for the host, which never looks while a kernel runs.
@@ -165,9 +125,8 @@ std::string emitPtx(const KernelModule& kernel, const Dump& dump) {
   module->setDataLayout(machine->createDataLayout());
 
   llvm::Function& entry = *declareEntry(*module);
-  ptx::FailureContext failure = callWorkItem(entry, kernel.signature);
-  inlineCalls(entry);
-  ptx::lowerMarkers(entry, failure);
+  fillEntry(entry, kernel.signature);
+  lowerBarriers(entry);
   confineAtomicsToDevice(entry);
   tidy(entry, *machine);
   verify(*module, "lowering for PTX");

@@ -7,7 +7,6 @@ namespace {
 
 using cuda::DeviceAttribute;
 
-constexpr size_t maxIdleQueues = 16;
 /// The pool keeps at most this fraction of the card's memory idle.
 constexpr size_t idleMemoryDivisor = 8;
 
@@ -24,6 +23,7 @@ DeviceInfo describe(const cuda::Driver& driver, cuda::DeviceId id) {
   size_t memoryBytes = 0;
   driver.check(driver.deviceTotalMem(&memoryBytes, id), "describe a device");
   return {.backend = Backend::Cuda,
+          .kind = DeviceKind::Gpu,
           .name = name.data(),
           .computeUnits = attribute(DeviceAttribute::MultiprocessorCount),
           .maxGroupSize = attribute(DeviceAttribute::MaxThreadsPerBlock),
@@ -31,7 +31,8 @@ DeviceInfo describe(const cuda::Driver& driver, cuda::DeviceId id) {
                             attribute(DeviceAttribute::MaxBlockDimZ)},
           .groupMemoryBytes = static_cast<uint64_t>(std::max(attribute(DeviceAttribute::MaxSharedMemoryPerBlock),
                                                              attribute(DeviceAttribute::MaxSharedMemoryPerBlockOptin))),
-          .memoryBytes = memoryBytes};
+          .memoryBytes = memoryBytes,
+          .platform = {"Lanework CUDA", "NVIDIA", "OpenCL 1.2 Lanework"}};
 }
 
 } // namespace
@@ -39,25 +40,13 @@ DeviceInfo describe(const cuda::Driver& driver, cuda::DeviceId id) {
 /// Keeps the context current for as long as a thread has a queue.
 class CudaDevice::Loan {
 public:
-  explicit Loan(CudaDevice& device) : device_(device), scope_(device.driver_, device.context()) {
-    std::unique_lock lock(device.mutex_);
-    if (!device.idleQueues_.empty()) queue_.splice(queue_.end(), device.idleQueues_, device.idleQueues_.begin());
-    lock.unlock();
-    if (queue_.empty()) queue_.emplace_back(device.driver_);
-  }
+  explicit Loan(CudaDevice& device) : scope_(device.driver_, device.context()), loan_(device.queues_, device.driver_) {}
 
-  ~Loan() {
-    if (!queue().drain()) return;
-    std::scoped_lock lock(device_.mutex_);
-    if (device_.idleQueues_.size() < maxIdleQueues) device_.idleQueues_.splice(device_.idleQueues_.begin(), queue_);
-  }
-
-  CudaQueue& queue() { return queue_.front(); }
+  CudaQueue& queue() { return loan_.queue(); }
 
 private:
-  CudaDevice& device_;
   cuda::ContextScope scope_;
-  std::list<CudaQueue> queue_;
+  QueuePool<CudaQueue>::Loan loan_;
 };
 
 std::vector<std::unique_ptr<Device>> CudaDevice::find(const cuda::Driver& driver, int minimumCapability) {
@@ -107,7 +96,7 @@ CudaDevice::CudaDevice(const cuda::Driver& driver, cuda::DeviceId id)
 CudaDevice::~CudaDevice() {
   if (context_ == nullptr) return;
   cuda::ContextScope scope(driver_, context_);
-  idleQueues_.clear();
+  queues_.clear();
 }
 
 cuda::Context CudaDevice::context() {

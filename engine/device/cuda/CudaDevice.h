@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/MemoryPool.h"
+#include "device/QueuePool.h"
 #include "device/cuda/CudaQueue.h"
 
 namespace lanework {
@@ -21,6 +22,7 @@ public:
   /// The most blocks that one launch may have in each dimension.
   const Extent& maxBlocks() const { return maxBlocks_; }
 
+  bool hasFlatAddresses() const override { return true; }
   Allocation allocate(size_t bytes) override { return memory_.allocate(bytes); }
   std::shared_ptr<Queue> borrowQueue() override;
 
@@ -32,7 +34,7 @@ private:
   Extent maxBlocks_;
   std::mutex mutex_;
   std::atomic<cuda::Context> context_ = nullptr;
-  std::list<CudaQueue> idleQueues_;
+  QueuePool<CudaQueue> queues_;
   MemoryPool memory_;
 };
 

@@ -42,33 +42,28 @@ CudaKernel::CudaKernel(CudaDevice& device, const std::string& ptx, const char* e
              .privateMemoryBytes = static_cast<uint64_t>(attribute(cuda::FunctionAttribute::LocalSizeBytes))};
 }
 
-void CudaKernel::start(Queue& queue, const Grid& grid, DeviceAddress failure, std::span<uint64_t> arguments) {
+void CudaKernel::start(Queue& queue, const Grid& grid, const KernelArguments& arguments) {
   Extent block = observesGroups_ ? grid.local : chooseBlock(grid.global, device_.info(), limits_.maxGroupSize);
-  Extent blocks;
-  for (size_t dimension = 0; dimension < 3; ++dimension)
-    blocks[dimension] = (grid.global[dimension] - 1) / block[dimension] + 1;
 
   // The driver copies as many bytes of each parameter as the kernel declares, before the launch returns.
   Grid values = grid;
+  DeviceAddress failure = arguments.failure;
   Extent offset{};
   std::vector<void*> parameters{&failure, &values.pass};
-  parameters.reserve(parameters.size() + values.global.size() + offset.size() + arguments.size());
+  parameters.reserve(parameters.size() + values.global.size() + offset.size() + arguments.slots.size());
   for (int32_t& size : values.global) parameters.push_back(&size);
   for (int32_t& first : offset) parameters.push_back(&first);
-  for (uint64_t& argument : arguments) parameters.push_back(&argument);
+  for (uint64_t& argument : arguments.slots) parameters.push_back(&argument);
 
   auto& cudaQueue = static_cast<CudaQueue&>(queue);
   cudaQueue.setBusy();
   const cuda::Driver& driver = device_.driver();
-  auto count = [&](size_t dimension) {
-    return std::min(blocks[dimension] - offset[dimension], device_.maxBlocks()[dimension]);
-  };
-  for (offset[2] = 0; offset[2] < blocks[2]; offset[2] += count(2))
-    for (offset[1] = 0; offset[1] < blocks[1]; offset[1] += count(1))
-      for (offset[0] = 0; offset[0] < blocks[0]; offset[0] += count(0))
-        driver.check(driver.launchKernel(function_, count(0), count(1), count(2), block[0], block[1], block[2],
-                                         limits_.groupMemoryBytes, cudaQueue.stream(), parameters.data(), nullptr),
-                     "launch the kernel");
+  coverWithBlocks(grid.global, block, device_.maxBlocks(), [&](const Extent& first, const Extent& count) {
+    offset = first;
+    driver.check(driver.launchKernel(function_, count[0], count[1], count[2], block[0], block[1], block[2],
+                                     limits_.groupMemoryBytes, cudaQueue.stream(), parameters.data(), nullptr),
+                 "launch the kernel");
+  });
 }
 
 } // namespace lanework

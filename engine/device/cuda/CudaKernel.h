@@ -10,7 +10,7 @@ public:
   CudaKernel(CudaDevice& device, const std::string& ptx, const char* entryName, const KernelSignature& signature);
 
   KernelLimits limits() const override { return limits_; }
-  void start(Queue& queue, const Grid& grid, DeviceAddress failure, std::span<uint64_t> arguments) override;
+  void start(Queue& queue, const Grid& grid, const KernelArguments& arguments) override;
 
 private:
   CudaDevice& device_;

@@ -88,7 +88,7 @@ final class DeviceChoice {
     Device after(Kernel kernel, Device declined) {
         Device cpu = Devices.firstOf(Backend.CPU);
         boolean asksForJava = hasLater() && !laterModes.get(0).isOpenCL() && mode.isOpenCL();
-        if (declined.getType() != Device.TYPE.CPU && cpu != null && !asksForJava && kernel.isAllowDevice(cpu)) {
+        if (cpu != null && !cpu.equals(declined) && !asksForJava && kernel.isAllowDevice(cpu)) {
             return cpu;
         }
         return asksForJava && laterModes.get(0) == EXECUTION_MODE.SEQ ? JavaDevice.SEQUENTIAL : java(kernel);

@@ -5,34 +5,78 @@ import dev.lanework.bridge.Backend;
 import dev.lanework.bridge.NativeDevice;
 import dev.lanework.settings.Settings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** The devices of this machine. A back end is opened only when a question needs it. This class is not for programs. */
 public final class Devices {
     private static final Backend[] BACKENDS = Backend.values();
-    private static final AtomicReferenceArray<OpenCLPlatform> PLATFORMS = new AtomicReferenceArray<>(BACKENDS.length);
+    private static final AtomicReferenceArray<List<OpenCLDevice>> DEVICES = new AtomicReferenceArray<>(BACKENDS.length);
 
     private Devices() {}
 
-    /** The back end as a platform, which has no devices if it is missing. */
-    public static OpenCLPlatform platformOf(Backend backend) {
-        if (PLATFORMS.get(backend.ordinal()) == null) {
-            String vendor = backend == Backend.CUDA ? "NVIDIA" : "Lanework";
-            OpenCLPlatform platform =
-                    new OpenCLPlatform(backend.ordinal(), "OpenCL 1.2 Lanework", vendor, "Lanework " + backend);
-            for (NativeDevice device : backend.devices()) {
-                platform.addOpenCLDevice(new OpenCLDevice(platform, device));
-            }
-            PLATFORMS.compareAndSet(backend.ordinal(), null, platform);
+    /** The devices of a back end, the same objects at every call. */
+    public static List<OpenCLDevice> of(Backend backend) {
+        if (DEVICES.get(backend.ordinal()) == null && DEVICES.compareAndSet(backend.ordinal(), null, wrap(backend))) {
+            configureAll(backend);
         }
-        return PLATFORMS.get(backend.ordinal());
+        return DEVICES.get(backend.ordinal());
     }
 
-    /** The devices of a back end. */
-    public static List<OpenCLDevice> of(Backend backend) {
-        return platformOf(backend).getOpenCLDevices();
+    private static List<OpenCLDevice> wrap(Backend backend) {
+        Map<String, OpenCLPlatform> platforms = new HashMap<>();
+        List<OpenCLDevice> devices = new ArrayList<>();
+        for (NativeDevice found : backend.devices()) {
+            String key = found.platformName() + found.platformVersion();
+            platforms.putIfAbsent(key, new OpenCLPlatform((long) backend.ordinal() << Integer.SIZE | platforms.size(),
+                    found.platformVersion(), found.platformVendor(), found.platformName()));
+            OpenCLDevice device = new OpenCLDevice(platforms.get(key), found);
+            platforms.get(key).addOpenCLDevice(device);
+            devices.add(device);
+        }
+        return List.copyOf(devices);
+    }
+
+    /** Configures the devices that have been listed. It lists none. */
+    static void configureAll(Backend... backends) {
+        for (Backend backend : backends) {
+            List<OpenCLDevice> listed = DEVICES.get(backend.ordinal());
+            for (OpenCLDevice device : listed == null ? List.<OpenCLDevice>of() : listed) {
+                device.configure();
+            }
+        }
+    }
+
+    /** The device of an OpenCL driver that is the same hardware as this one. Throws if there is none. */
+    static OpenCLDevice withOpenCL(OpenCLDevice device) {
+        NativeDevice wanted = device.nativeDevice();
+        if (wanted.backend() == Backend.OPENCL) {
+            return device;
+        }
+        // Cards of one name are taken to be in the same order in both back ends.
+        int place = sameHardware(wanted, wanted.backend()).indexOf(device);
+        List<OpenCLDevice> twins = sameHardware(wanted, Backend.OPENCL);
+        if (place >= twins.size()) {
+            String why = Backend.OPENCL.whyMissing();
+            throw new IllegalStateException("bind needs an OpenCL driver, and there is none for " + device + ": "
+                    + (why != null ? why : "the OpenCL devices are " + of(Backend.OPENCL)));
+        }
+        return twins.get(place);
+    }
+
+    private static List<OpenCLDevice> sameHardware(NativeDevice wanted, Backend backend) {
+        List<OpenCLDevice> devices = new ArrayList<>();
+        for (OpenCLDevice device : of(backend)) {
+            NativeDevice other = device.nativeDevice();
+            if (other.kind() == wanted.kind()
+                    && (other.kind() == NativeDevice.Kind.CPU || other.name().equals(wanted.name()))) {
+                devices.add(device);
+            }
+        }
+        return devices;
     }
 
     /** The first device of a back end, or null. */
@@ -43,8 +87,9 @@ public final class Devices {
     /** The first compiled device of a kind, or null. */
     public static OpenCLDevice firstOfType(Device.TYPE type) {
         for (Backend backend : BACKENDS) {
-            if (typeOf(backend) == type && firstOf(backend) != null) {
-                return firstOf(backend);
+            List<OpenCLDevice> devices = ofType(backend, type);
+            if (!devices.isEmpty()) {
+                return devices.get(0);
             }
         }
         return null;
@@ -85,12 +130,21 @@ public final class Devices {
                 lines.add(settingOf(backend) + ": " + backend.whyMissing());
             }
         }
-        lines.add("opencl: this version has no OpenCL back end");
         return lines;
     }
 
-    static Device.TYPE typeOf(Backend backend) {
-        return backend == Backend.CPU ? Device.TYPE.CPU : Device.TYPE.GPU;
+    /** A back end that cannot have that kind of device is not opened. A null kind stands for any. */
+    static List<OpenCLDevice> ofType(Backend backend, Device.TYPE type) {
+        List<OpenCLDevice> devices = new ArrayList<>();
+        Device.TYPE only = backend == Backend.CPU ? Device.TYPE.CPU : Device.TYPE.GPU;
+        if (type == null || type == only || backend == Backend.OPENCL) {
+            for (OpenCLDevice device : of(backend)) {
+                if (type == null || device.getType() == type) {
+                    devices.add(device);
+                }
+            }
+        }
+        return devices;
     }
 
     static String settingOf(Backend backend) {

@@ -2,10 +2,11 @@ package dev.lanework.bridge;
 
 import java.util.List;
 
-/** A way to run compiled kernels. Each is probed when first asked about, so a CPU-only program never opens CUDA. */
+/** A way to run compiled kernels. Each is probed when first asked about, so a CPU-only program opens no driver. */
 public enum Backend {
     CPU,
-    CUDA;
+    CUDA,
+    OPENCL;
 
     private volatile List<NativeDevice> devices;
     private String whyMissing;

@@ -2,28 +2,46 @@ package dev.lanework.bridge;
 
 /** A device of one back end, with its limits. Listing it starts no threads and makes no driver context. */
 public final class NativeDevice {
+    /** The kinds of hardware. */
+    public enum Kind {
+        CPU,
+        GPU,
+        OTHER
+    }
+
     final long handle;
     private final Backend backend;
     private final int index;
+    private final Kind kind;
     private final String name;
     private final int computeUnits;
     private final int maxGroupSize;
     private final int[] maxLocalSizes;
     private final long groupMemoryBytes;
     private final long memoryBytes;
+    private final long maxAllocationBytes;
+    private final String platformName;
+    private final String platformVendor;
+    private final String platformVersion;
 
     /** Called by the engine. */
-    private NativeDevice(long handle, int backend, int index, String name, int computeUnits, int maxGroupSize,
-            int[] maxLocalSizes, long groupMemoryBytes, long memoryBytes) {
+    private NativeDevice(long handle, int backend, int index, int kind, String name, int computeUnits,
+            int maxGroupSize, int[] maxLocalSizes, long groupMemoryBytes, long memoryBytes, long maxAllocationBytes,
+            String platformName, String platformVendor, String platformVersion) {
         this.handle = handle;
         this.backend = Backend.values()[backend];
         this.index = index;
+        this.kind = Kind.values()[kind];
         this.name = name;
         this.computeUnits = computeUnits;
         this.maxGroupSize = maxGroupSize;
         this.maxLocalSizes = maxLocalSizes;
         this.groupMemoryBytes = groupMemoryBytes;
         this.memoryBytes = memoryBytes;
+        this.maxAllocationBytes = maxAllocationBytes;
+        this.platformName = platformName;
+        this.platformVendor = platformVendor;
+        this.platformVersion = platformVersion;
     }
 
     public Backend backend() {
@@ -62,5 +80,25 @@ public final class NativeDevice {
 
     public long memoryBytes() {
         return memoryBytes;
+    }
+
+    public long maxAllocationBytes() {
+        return maxAllocationBytes;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String platformName() {
+        return platformName;
+    }
+
+    public String platformVendor() {
+        return platformVendor;
+    }
+
+    public String platformVersion() {
+        return platformVersion;
     }
 }

@@ -23,7 +23,11 @@ final class Program {
         this.kernelClass = kernelClass;
         this.entry = entry;
         boolean audit = Boolean.parseBoolean(System.getProperty("lanework.audit", "").strip());
-        handle = create(entry, System.getProperty("lanework.dump", ""), audit);
+        String dump = System.getProperty("lanework.dump", "");
+        if (Boolean.getBoolean("com.aparapi.enableShowGeneratedOpenCL")) {
+            dump = dump.concat(",opencl");
+        }
+        handle = create(entry, dump, audit);
         CLEANER.register(this, new Release(handle));
     }
 

@@ -21,7 +21,7 @@ public final class Main {
             "  --help        Show this text.",
             "  --version     Show the version.",
             "",
-            "DEVICE is auto (default), cpu, cuda, cuda:N or java.",
+            "DEVICE is auto (default), cpu, cuda[:N], opencl[:N] or java.",
             "Exit status: 0 for success, 1 for a failure, 2 for bad usage.");
 
     private Main() {}
@@ -63,8 +63,11 @@ public final class Main {
         }
         System.out.printf("  java (JVM %s): %d threads%n", Runtime.version(),
                 Runtime.getRuntime().availableProcessors());
-        System.out.println("Missing:");
-        for (String line : Devices.missing()) {
+        List<String> missing = Devices.missing();
+        if (!missing.isEmpty()) {
+            System.out.println("Missing:");
+        }
+        for (String line : missing) {
             System.out.println("  " + line);
         }
     }

@@ -63,7 +63,7 @@ public final class Settings {
             boolean single = kind.equals("auto") || kind.equals("cpu") || kind.equals("java");
             if (index < 0 || !(numbered || (single && colon < 0))) {
                 throw new IllegalArgumentException(
-                        "lanework.device is '" + text + "', and must be auto, cpu, cuda, cuda:N or java");
+                        "lanework.device is '" + text + "', and must be auto, cpu, cuda[:N], opencl[:N] or java");
             }
         }
 

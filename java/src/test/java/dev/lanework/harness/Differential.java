@@ -24,7 +24,8 @@ import org.junit.jupiter.api.function.Executable;
 
 /**
  * Runs a kernel on every device, and compares it with the JVM running the same bytecode one work-item at a time.
- * {@code -Dlanework.test.devices=cpu,cuda,java} narrows the devices; each one that it names must be present.
+ * {@code -Dlanework.test.devices=cpu,cuda,java} narrows the devices; each one that it names must be present. OpenCL
+ * drivers for the processor are used only if it names {@code opencl}.
  */
 public final class Differential {
     /** Many full vectors and a tail, whatever the number of lanes. */
@@ -44,11 +45,17 @@ public final class Differential {
         for (String kind : (chosen.isEmpty() ? "cpu" : chosen).split(",")) {
             assertFalse(present.stream().noneMatch(device -> kindOf(device).equals(kind)), "no device " + kind);
         }
-        return present.stream().filter(device -> chosen.isEmpty() || chosen.contains(kindOf(device))).toList();
+        return present.stream()
+                .filter(device -> chosen.isEmpty() ? !isSlowToCompile(device) : chosen.contains(kindOf(device)))
+                .toList();
+    }
+
+    private static boolean isSlowToCompile(Device device) {
+        return kindOf(device).equals("opencl") && device.getType() == Device.TYPE.CPU;
     }
 
     private static String kindOf(Device device) {
-        return device instanceof JavaDevice ? "java" : device.getType() == Device.TYPE.CPU ? "cpu" : "cuda";
+        return device instanceof JavaDevice ? "java" : device.toString().split("[: ]")[0];
     }
 
     /** Runs a test that has its own expectations on every device and on the oracle. */

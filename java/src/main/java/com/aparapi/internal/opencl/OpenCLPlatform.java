@@ -1,13 +1,11 @@
 package com.aparapi.internal.opencl;
 
-import com.aparapi.device.Devices;
 import com.aparapi.device.OpenCLDevice;
-import dev.lanework.bridge.Backend;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** A back end and its devices. */
+/** An OpenCL driver, or one of Lanework's other back ends, and its devices. */
 public class OpenCLPlatform {
     private final long id;
     private final String version;
@@ -32,9 +30,9 @@ public class OpenCLPlatform {
     /** The platforms that have devices. */
     public static List<OpenCLPlatform> getUncachedOpenCLPlatforms() {
         List<OpenCLPlatform> platforms = new ArrayList<>();
-        for (Backend backend : Backend.values()) {
-            if (Devices.firstOf(backend) != null) {
-                platforms.add(Devices.platformOf(backend));
+        for (OpenCLDevice device : OpenCLDevice.listDevices(null)) {
+            if (!platforms.contains(device.getOpenCLPlatform())) {
+                platforms.add(device.getOpenCLPlatform());
             }
         }
         return platforms;
@@ -55,7 +53,7 @@ public class OpenCLPlatform {
         return readOnlyDevices;
     }
 
-    /** The back end's name. */
+    /** The driver's or the back end's name. */
     public String getName() {
         return name;
     }

@@ -1,13 +1,12 @@
-#include "codegen/ptx/LowerMarkers.h"
+#include "codegen/gpu/LowerMarkers.h"
 
 #include "abi/Failure.h"
 #include "ir/Markers.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/MDBuilder.h>
 
-namespace lanework::ptx {
+namespace lanework::gpu {
 namespace {
 
 // The one block in which any check's failure is recorded.
@@ -20,8 +19,9 @@ struct FailureExit {
 FailureExit buildFailureExit(llvm::Function& kernel, const FailureContext& context) {
   auto newBlock = [&] { return llvm::BasicBlock::Create(kernel.getContext(), "", &kernel); };
   llvm::IRBuilder<> builder(newBlock());
-  FailureExit exit{builder.GetInsertBlock(), builder.CreatePHI(builder.getInt32Ty(), 0)};
-  for (llvm::PHINode*& detail : exit.details) detail = builder.CreatePHI(builder.getInt64Ty(), 0);
+  builder.GetInsertBlock()->setName("failed");
+  FailureExit exit{builder.GetInsertBlock(), builder.CreatePHI(builder.getInt32Ty(), 0, "site")};
+  for (llvm::PHINode*& detail : exit.details) detail = builder.CreatePHI(builder.getInt64Ty(), 0, "detail");
   auto at = [&](size_t offset) { return builder.CreatePtrAdd(context.record, builder.getInt64(offset)); };
 
   constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
@@ -30,6 +30,7 @@ FailureExit buildFailureExit(llvm::Function& kernel, const FailureContext& conte
   llvm::BasicBlock *first = newBlock(), *done = newBlock();
   builder.CreateCondBr(builder.CreateExtractValue(claim, 1), first, done);
   builder.SetInsertPoint(first);
+  builder.CreateStore(builder.getInt32(1), stopOf(builder, context.record, context.pass));
   builder.CreateStore(context.pass, at(offsetof(FailureRecord, pass)));
   for (auto [i, id] : llvm::enumerate(context.globalId))
     builder.CreateStore(id, at(offsetof(FailureRecord, globalId) + i * sizeof(int32_t)));
@@ -62,10 +63,16 @@ void lowerCheck(llvm::CallInst& check, const FailureExit& exit) {
 
 } // namespace
 
+llvm::Value* stopOf(llvm::IRBuilderBase& builder, llvm::Value* record, llvm::Value* pass) {
+  llvm::Value* stops = builder.CreatePtrAdd(record, builder.getInt64(offsetof(FailureRecord, stops)));
+  return builder.CreateGEP(builder.getInt32Ty(), stops, builder.CreateAnd(pass, 1));
+}
+
 void lowerMarkers(llvm::Function& kernel, const FailureContext& context) {
   std::vector<llvm::CallInst*> markers;
   for (llvm::Instruction& instruction : llvm::instructions(kernel))
-    if (markerOf(&instruction)) markers.push_back(llvm::cast<llvm::CallInst>(&instruction));
+    if (markerOf(&instruction) && markerOf(&instruction) != Marker::Barrier)
+      markers.push_back(llvm::cast<llvm::CallInst>(&instruction));
 
   std::optional<FailureExit> exit;
   // From the end, so that splitting a long block at each check moves each instruction once.
@@ -74,9 +81,6 @@ void lowerMarkers(llvm::Function& kernel, const FailureContext& context) {
     if (isCheck(marker)) {
       if (!exit) exit = buildFailureExit(kernel, context);
       lowerCheck(*marker, *exit);
-    } else if (markerOf(marker) == Marker::Barrier) {
-      // Not the aligned form: threads of one warp may wait at different barriers.
-      builder.CreateIntrinsic(llvm::Intrinsic::nvvm_barrier_cta_sync_all, {builder.getInt32(0)});
     } else {
       auto* size = llvm::cast<llvm::ConstantInt>(marker->getArgOperand(2));
       llvm::Value* index = builder.CreateSExt(marker->getArgOperand(1), builder.getInt64Ty());
@@ -87,4 +91,4 @@ void lowerMarkers(llvm::Function& kernel, const FailureContext& context) {
   }
 }
 
-} // namespace lanework::ptx
+} // namespace lanework::gpu

@@ -1,11 +1,11 @@
 // Turns markers into what a GPU thread does: a failed check records the failure and ends the thread, and never traps.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/IRBuilder.h>
 
 #include <array>
 
-namespace lanework::ptx {
+namespace lanework::gpu {
 
 /// What a failure record needs, as values that dominate every check.
 struct FailureContext {
@@ -14,6 +14,10 @@ struct FailureContext {
   std::array<llvm::Value*, 3> globalId;
 };
 
+/// The address of the entry of FailureRecord::stops that `pass` sets.
+llvm::Value* stopOf(llvm::IRBuilderBase& builder, llvm::Value* record, llvm::Value* pass);
+
+/// Leaves the barriers.
 void lowerMarkers(llvm::Function& kernel, const FailureContext& context);
 
-} // namespace lanework::ptx
+} // namespace lanework::gpu

@@ -1,0 +1,106 @@
+#include "device/opencl/OpenClQueue.h"
+
+#include "device/opencl/OpenClDevice.h"
+
+namespace lanework {
+namespace {
+
+using namespace opencl;
+using Api = const cl_icd_dispatch&;
+
+/// Large enough that a copy costs far more than the command that asks for it.
+constexpr size_t stagingBytes = size_t{16} << 20;
+/// A driver may hold commands back until it is flushed, which pays only for a copy that takes a while.
+constexpr size_t flushedBytes = size_t{1} << 20;
+
+} // namespace
+
+template <class Command>
+void OpenClQueue::call(const char* action, const Command& command) {
+  busy_ = true;
+  cl_int status = CL_SUCCESS;
+  auto job = [&] { status = command(api(device_.id())); };
+  shelter_ ? shelter_->run(job) : job();
+  if (status != CL_SUCCESS) check(status, action);
+}
+
+OpenClQueue::OpenClQueue(OpenClDevice& device) : device_(device) {
+  constexpr size_t bytes = stagingBuffers * stagingBytes;
+  stagingBuffer_ = device.newBuffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+  if (device.runsOnHost()) shelter_.emplace(true);
+  call("allocate page-locked memory", [&](Api cl) {
+    queue_ = create("create a queue", cl.clCreateCommandQueue, device.context(), device.id(), 0);
+    cl_int status = CL_SUCCESS;
+    staging_ = cl.clEnqueueMapBuffer(queue_.get(), stagingBuffer_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                     0, nullptr, nullptr, &status);
+    return status;
+  });
+}
+
+OpenClQueue::~OpenClQueue() {
+  api(queue_.get()).clEnqueueUnmapMemObject(queue_.get(), stagingBuffer_.get(), staging_, 0, nullptr, nullptr);
+  api(queue_.get()).clFinish(queue_.get());
+}
+
+bool OpenClQueue::drain() noexcept {
+  try {
+    if (busy_) finish();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+void OpenClQueue::launch(cl_kernel kernel, unsigned dimensions, const Extent& groups, const Extent& local) {
+  std::array<size_t, 3> globalSizes{}, localSizes{};
+  for (size_t d = 0; d < 3; ++d) {
+    localSizes[d] = local[d];
+    globalSizes[d] = localSizes[d] * groups[d];
+  }
+  call("launch the kernel", [&](Api cl) {
+    return cl.clEnqueueNDRangeKernel(queue_.get(), kernel, dimensions, nullptr, globalSizes.data(), localSizes.data(),
+                                     0, nullptr, nullptr);
+  });
+}
+
+std::span<std::byte> OpenClQueue::staging(unsigned buffer) {
+  return {static_cast<std::byte*>(staging_) + buffer * stagingBytes, stagingBytes};
+}
+
+void OpenClQueue::upload(std::span<const std::byte> from, DeviceAddress to) {
+  call("copy to the device", [&](Api cl) {
+    cl_int status = cl.clEnqueueWriteBuffer(queue_.get(), device_.bufferAt(to), CL_FALSE, to & offsetMask, from.size(),
+                                            from.data(), 0, nullptr, nullptr);
+    return status == CL_SUCCESS && from.size() >= flushedBytes ? cl.clFlush(queue_.get()) : status;
+  });
+}
+
+void OpenClQueue::download(DeviceAddress from, std::span<std::byte> to) {
+  call("copy from the device", [&](Api cl) {
+    cl_int status = cl.clEnqueueReadBuffer(queue_.get(), device_.bufferAt(from), CL_FALSE, from & offsetMask, to.size(),
+                                           to.data(), 0, nullptr, nullptr);
+    return status == CL_SUCCESS && to.size() >= flushedBytes ? cl.clFlush(queue_.get()) : status;
+  });
+}
+
+void OpenClQueue::mark(unsigned buffer) {
+  call("queue a marker", [&](Api cl) {
+    cl_event event = nullptr;
+    cl_int status = device_.report().isVersion11 ? cl.clEnqueueMarker(queue_.get(), &event)
+                                                 : cl.clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event);
+    marks_[buffer].reset(event);
+    return status == CL_SUCCESS ? cl.clFlush(queue_.get()) : status;
+  });
+}
+
+void OpenClQueue::await(unsigned buffer) {
+  cl_event event = marks_[buffer].get();
+  call("finish a kernel or a copy", [&](Api cl) { return cl.clWaitForEvents(1, &event); });
+}
+
+void OpenClQueue::finish() {
+  call("finish a kernel or a copy", [&](Api cl) { return cl.clFinish(queue_.get()); });
+  busy_ = false;
+}
+
+} // namespace lanework

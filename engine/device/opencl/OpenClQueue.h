@@ -1,0 +1,44 @@
+// An in-order command queue with its staging buffers, which the driver allocates so that it can page-lock them.
+// A driver for the processor may compile or run a kernel inside any call on its queue, so those calls are sheltered.
+#pragma once
+
+#include "device/Accelerator.h"
+#include "device/opencl/Driver.h"
+#include "device/opencl/Shelter.h"
+
+namespace lanework {
+
+class OpenClDevice;
+
+class OpenClQueue final : public Queue {
+public:
+  explicit OpenClQueue(OpenClDevice& device);
+  ~OpenClQueue() override;
+
+  /// Waits for any commands that a failure left behind. False if the queue is of no more use.
+  bool drain() noexcept;
+  /// Queues the kernel with the arguments that it has now.
+  void launch(cl_kernel kernel, unsigned dimensions, const Extent& groups, const Extent& local);
+
+  std::span<std::byte> staging(unsigned buffer) override;
+  void upload(std::span<const std::byte> from, DeviceAddress to) override;
+  void download(DeviceAddress from, std::span<std::byte> to) override;
+  void mark(unsigned buffer) override;
+  void await(unsigned buffer) override;
+  void finish() override;
+
+private:
+  /// `command` takes the driver's functions and returns a status.
+  template <class Command>
+  void call(const char* action, const Command& command);
+
+  OpenClDevice& device_;
+  std::optional<opencl::Shelter> shelter_;
+  opencl::Owned<cl_command_queue> queue_;
+  opencl::Owned<cl_mem> stagingBuffer_;
+  void* staging_ = nullptr;
+  std::array<opencl::Owned<cl_event>, stagingBuffers> marks_;
+  bool busy_ = false;
+};
+
+} // namespace lanework

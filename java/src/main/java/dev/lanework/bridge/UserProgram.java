@@ -1,0 +1,69 @@
+package dev.lanework.bridge;
+
+import java.lang.ref.Cleaner;
+
+/** A user's own OpenCL C, built for one device of the OpenCL back end. */
+public final class UserProgram {
+    /** How an argument reaches the kernel. */
+    public enum Passing {
+        VALUE,
+        LOCAL,
+        READ,
+        WRITTEN
+    }
+
+    /** The arguments of one call, in the kernel's order. */
+    public static final class Call {
+        private static final int NUMBERS_EACH = 3;
+
+        /** For each argument: its passing, its bytes and its bits. */
+        private final long[] numbers;
+        private final Object[] arrays;
+        private int count;
+
+        public Call(int arguments) {
+            numbers = new long[NUMBERS_EACH * arguments];
+            arrays = new Object[arguments];
+        }
+
+        public void addValue(long bytes, long bits) {
+            numbers[NUMBERS_EACH * count + 2] = bits;
+            addArray(Passing.VALUE, bytes, null);
+        }
+
+        public void addArray(Passing passing, long bytes, Object array) {
+            numbers[NUMBERS_EACH * count] = passing.ordinal();
+            numbers[NUMBERS_EACH * count + 1] = bytes;
+            arrays[count++] = array;
+        }
+    }
+
+    private final long handle;
+    private final Cleaner.Cleanable release;
+
+    /** The exception holds the driver's log, or says which of the kernels is missing. */
+    public UserProgram(NativeDevice device, String source, String[] kernels) throws DeclinedException {
+        long created = create(device.handle, source, kernels);
+        handle = created;
+        release = Program.CLEANER.register(this, () -> destroy(created));
+    }
+
+    /** {@code sizes} holds three global sizes and three local. Returns the nanoseconds of each Launcher.Phase. */
+    public long[] run(String kernel, Call call, int dimensions, int[] sizes, boolean derived)
+            throws BadRangeException, DeviceFailedException {
+        return launch(handle, kernel, call.numbers, call.arrays, dimensions, sizes, derived);
+    }
+
+    /** No call may be running, or follow. */
+    public void dispose() {
+        release.clean();
+    }
+
+    private static native long create(long device, String source, String[] kernels) throws DeclinedException;
+
+    private static native void destroy(long handle);
+
+    /** Not static, so that this object stays reachable during the call. */
+    private native long[] launch(long program, String kernel, long[] numbers, Object[] arrays, int dimensions,
+            int[] sizes, boolean derived) throws BadRangeException, DeviceFailedException;
+}
