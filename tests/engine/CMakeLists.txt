@@ -21,3 +21,4 @@ target_compile_definitions(classfile_test PRIVATE
 
 lanework_test(math lanework_accuracy)
 lanework_test(simd lanework_codegen_cpu lanework_support lanework_llvm)
+lanework_test(runtime lanework_device_cpu lanework_device_cuda lanework_heap)

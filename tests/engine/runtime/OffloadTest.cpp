@@ -1,0 +1,114 @@
+#include "device/Offload.h"
+#include "FakeHeap.h"
+#include "StandInDriver.h"
+#include "device/cuda/CudaKernel.h"
+
+#include <numeric>
+
+namespace lanework {
+namespace {
+
+std::vector<int32_t> countingFrom(int32_t first, size_t size) {
+  std::vector<int32_t> values(size);
+  std::iota(values.begin(), values.end(), first);
+  return values;
+}
+
+/// The kernel adds one to every element of every array, written or not.
+struct OffloadTest : testing::Test, FakeCaller {
+  ThreadPool pool{3};
+  CudaDevice device{(card = {}, standInDriver()), 0};
+  CudaKernel kernel{device, "", "", {}};
+  Residents residents{device, pool};
+
+  void SetUp() override {
+    card.kernel = [this](const std::vector<uint64_t>& arguments, FailureRecord&) {
+      for (size_t i = 0; i < arguments.size(); ++i)
+        for (int32_t& value : std::span(reinterpret_cast<int32_t*>(arguments[i]), binding.arrays[i].bytes / 4)) ++value;
+    };
+  }
+  void TearDown() override { EXPECT_EQ(card.contextDepth, 0); }
+
+  Object passNew(size_t size, bool written) { return pass(heap.newInts(countingFrom(0, size)), written); }
+  FailureRecord run(Residents* kept = nullptr, int32_t passes = 1) {
+    card.argumentCount = binding.arguments.size();
+    return offload(call({64, 1, 1}, passes), device, kernel, kept, pool);
+  }
+};
+
+TEST_F(OffloadTest, ASmallCallIsOneCopyEachWayAndOneWait) {
+  Object out = passNew(1024, true), in = passNew(1024, false), other = passNew(3, true);
+  run();
+  EXPECT_EQ(out->ints, countingFrom(1, 1024));
+  EXPECT_EQ(other->ints, countingFrom(1, 3));
+  EXPECT_EQ(in->ints, countingFrom(0, 1024));
+  EXPECT_EQ((std::array{card.uploads, card.launches, card.downloads, card.waits}), (std::array{1U, 1U, 1U, 1U}));
+}
+
+TEST_F(OffloadTest, LargeArraysAndManyRowsTravelInFewCommands) {
+  passNew(5'000'001, true);
+  for (size_t row = 0; row < 10'000; ++row) passNew(row % 301, true);
+  passNew(700'000, true);
+  run();
+  for (const BoundArray& array : binding.arrays) ASSERT_TRUE(array.object->ints == countingFrom(1, array.bytes / 4));
+  EXPECT_LT(card.uploads, 20U);
+}
+
+TEST_F(OffloadTest, PassesAreBatchedAndStopAtACancelOrAFailure) {
+  Object out = passNew(1, true);
+  run(nullptr, 10'000);
+  EXPECT_EQ(out->ints[0], 10'000);
+  EXPECT_LT(card.waits, 1000U);
+
+  card.launches = 0;
+  card.kernel = [](auto&, FailureRecord& record) { record.site = 3; };
+  EXPECT_EQ(run(nullptr, INT32_MAX).site, 3U);
+  card.kernel = [&](auto&, auto&) { progress.cancelled = true; };
+  run(nullptr, INT32_MAX);
+  EXPECT_EQ(card.launches, 2U);
+}
+
+TEST_F(OffloadTest, ExplicitArraysMoveOnlyAtFirstUsePutAndGet) {
+  Object array = passNew(100, true);
+  run(&residents);
+  run(&residents);
+  EXPECT_EQ(array->ints, countingFrom(0, 100));
+  residents.get(heap, std::array{array, array});
+  EXPECT_EQ(array->ints, countingFrom(2, 100));
+  array->ints = countingFrom(50, 100);
+  residents.put(heap, std::array{array});
+  run(&residents);
+  residents.getAll(heap);
+  EXPECT_EQ(array->ints, countingFrom(51, 100));
+}
+
+TEST_F(OffloadTest, AFullDeviceSendsUnusedResultsHome) {
+  card.freeBytes = size_t{6} << 20;
+  Object first = passNew(1 << 20, true);
+  run(&residents);
+  binding = {};
+  passNew(1 << 20, true);
+  run(&residents);
+  EXPECT_TRUE(first->ints == countingFrom(1, 1 << 20));
+  passNew(1 << 20, true);
+  EXPECT_THROW(run(&residents), OutOfDeviceMemory);
+}
+
+TEST_F(OffloadTest, ALostDeviceIsRepeatableOnlyIfNoResultWasLost) {
+  Object array = passNew(100, true);
+  run(&residents);
+  card.lost = true;
+  EXPECT_THROW(run(), DeviceError);
+  EXPECT_EQ(array->ints, countingFrom(0, 100));
+  EXPECT_THROW(run(&residents), UnrepeatableError);
+}
+
+TEST_F(OffloadTest, ARangeBeyondTheGridLimitTakesSeveralLaunches) {
+  // Groups of one work-item, on a card that takes 1,024 blocks in each dimension.
+  CudaKernel grouped(device, "", "", {.observesGroups = true});
+  offload(call({32, 2500, 1}), device, grouped, nullptr, pool);
+  EXPECT_EQ(card.launches, 3U);
+}
+
+} // namespace
+} // namespace lanework
