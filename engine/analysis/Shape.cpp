@@ -1,5 +1,6 @@
 #include "analysis/Shape.h"
 
+#include "analysis/Recompute.h"
 #include "ir/Markers.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -12,27 +13,46 @@ namespace {
 using namespace llvm::PatternMatch;
 using llvm::Instruction;
 
-// So that no vector spans more than 2^30, and no product of two strides overflows.
-constexpr int64_t maxStride = (int64_t{1} << 30) / maxLanes;
-
 bool isSmall(int64_t stride) { return stride >= -maxStride && stride <= maxStride; }
 
-Shape strided(Shape::Kind kind, int64_t stride) {
-  return kind != Shape::Kind::Varying && isSmall(stride) ? Shape{kind, stride} : Shape::varying();
+Shape strided(Shape::Kind kind, int64_t stride, const llvm::Value* scale) {
+  if (kind == Shape::Kind::Varying || !isSmall(stride)) return Shape::varying();
+  return {kind, stride, stride == 0 ? nullptr : scale};
 }
 
-Shape likely(Shape shape) { return strided(std::max(shape.kind, Shape::Kind::Likely), shape.stride); }
-Shape likelyUniform(Shape shape) { return likely({shape.kind, 0}); }
-Shape sum(Shape a, Shape b) { return strided(std::max(a.kind, b.kind), a.stride + b.stride); }
+Shape likely(Shape shape) {
+  return shape.scale ? Shape::varying() : strided(std::max(shape.kind, Shape::Kind::Likely), shape.stride, nullptr);
+}
+
+Shape likelyUniform(Shape shape) { return likely({shape.kind, 0, shape.scale}); }
+
+Shape sum(Shape a, Shape b) {
+  if (a.stride == 0) std::swap(a, b);
+  if (b.stride != 0 && a.scale != b.scale) return Shape::varying();
+  return strided(std::max(a.kind, b.kind), a.stride + b.stride, a.scale);
+}
 
 Shape scaled(Shape shape, int64_t factor) {
-  return shape.stride == 0 || isSmall(factor) ? strided(shape.kind, shape.stride * factor) : Shape::varying();
+  if (shape.stride != 0 && !isSmall(factor)) return Shape::varying();
+  return strided(shape.kind, shape.stride * factor, shape.scale);
+}
+
+// As in `id * length + k`, where each work-item walks a row of its own.
+Shape shapeOfProduct(const Instruction& product, ShapeLookup shapeOf) {
+  const llvm::Value *moving = product.getOperand(0), *fixed = product.getOperand(1);
+  if (shapeOf(moving).isUniform()) std::swap(moving, fixed);
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(fixed))
+    return scaled(shapeOf(moving), constant->getSExtValue());
+  if (!shapeOf(fixed).isUniform() || !fixed->getType()->isIntegerTy(32) || !isRecomputable(fixed))
+    return Shape::varying();
+  Shape shape = likely(shapeOf(moving));
+  return shape.stride > 0 ? strided(shape.kind, shape.stride, fixed) : Shape::varying();
 }
 
 // Of two values, one of which is chosen, the one that moves with the lanes is the usual one: the other is an edge.
 Shape usualOf(Shape a, Shape b) {
   if (a.stride == 0) std::swap(a, b);
-  return b.isVarying() || (b.stride != 0 && b.stride != a.stride) ? Shape::varying() : likely(a);
+  return b.isVarying() || b.scale || (b.stride != 0 && b.stride != a.stride) ? Shape::varying() : likely(a);
 }
 
 // Whether a condition compares ids and not data, so that most vectors agree on it.
@@ -48,7 +68,8 @@ Shape shapeOfSelect(const llvm::SelectInst& select, ShapeLookup shapeOf) {
   if (shapeOf(select.getCondition()).isUniform()) {
     // A number seldom equals a given constant.
     bool isRare = match(select.getCondition(), m_SpecificICmp(llvm::CmpInst::ICMP_EQ, m_Value(), m_Constant()));
-    return isRare && merge(a, b).isVarying() ? likely(b) : merge(a, b);
+    if (!merge(a, b).isVarying()) return merge(a, b);
+    return isRare ? likely(b) : usualOf(a, b);
   }
   return isEdgeTest(select.getCondition(), shapeOf) ? usualOf(a, b) : Shape::varying();
 }
@@ -67,7 +88,9 @@ Shape shapeOfAddress(const llvm::GetElementPtrInst& address, ShapeLookup shapeOf
 Shape shapeOfCall(const llvm::CallInst& call, ShapeLookup shapeOf) {
   if (markerOf(&call) == Marker::Element) {
     int64_t size = llvm::cast<llvm::ConstantInt>(call.getArgOperand(2))->getSExtValue();
-    return sum(shapeOf(call.getArgOperand(0)), scaled(shapeOf(call.getArgOperand(1)), size));
+    Shape index = shapeOf(call.getArgOperand(1));
+    return index.scale && index.stride < 0 ? Shape::varying()
+                                           : sum(shapeOf(call.getArgOperand(0)), scaled(index, size));
   }
   if (llvm::isa<llvm::MinMaxIntrinsic>(call))
     return usualOf(shapeOf(call.getArgOperand(0)), shapeOf(call.getArgOperand(1)));
@@ -111,8 +134,7 @@ Shape shapeOfArithmetic(const Instruction& operation, ShapeLookup shapeOf, unsig
   if (operation.getOpcode() == Instruction::Sub) return sum(a, scaled(b, -1));
   if (match(&operation, m_Not(m_Value())) && constant) return scaled(a, -1);
   if (a.stride == 0 && b.stride == 0 && !operation.isIntDivRem()) return sum(a, b);
-  if (operation.getOpcode() == Instruction::Mul)
-    return constant ? scaled(a, constant->getSExtValue()) : Shape::varying();
+  if (operation.getOpcode() == Instruction::Mul) return shapeOfProduct(operation, shapeOf);
   if (operation.getOpcode() == Instruction::Shl)
     return constant ? scaled(a, int64_t{1} << constant->getLimitedValue(62)) : Shape::varying();
   return shapeWithinBlock(operation, shapeOf, lanes);
@@ -127,7 +149,8 @@ bool canHaveStride(const llvm::Type* type) {
 Shape merge(Shape a, Shape b) {
   if (a.kind == Shape::Kind::Unknown) return b;
   if (b.kind == Shape::Kind::Unknown) return a;
-  return a.stride == b.stride ? strided(std::max(a.kind, b.kind), a.stride) : Shape::varying();
+  if (a.stride != b.stride || a.scale != b.scale) return Shape::varying();
+  return strided(std::max(a.kind, b.kind), a.stride, a.scale);
 }
 
 bool isSum(const Instruction& instruction) { return match(&instruction, m_AddLike(m_Value(), m_Value())); }

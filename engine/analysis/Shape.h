@@ -11,12 +11,17 @@
 namespace lanework {
 
 constexpr unsigned maxLanes = 64;
+/// So that no vector spans more than 2^30, and no product of two strides overflows.
+constexpr int64_t maxStride = (int64_t{1} << 30) / maxLanes;
 
 struct Shape {
   /// From most to least precise. Only an analysis in progress sees Unknown.
   enum class Kind : uint8_t { Unknown, Exact, Likely, Varying };
   Kind kind = Kind::Unknown;
   int64_t stride = 0;
+  /// If set, a uniform i32 that multiplies the stride. The stride is then only likely, because the product may be
+  /// large.
+  const llvm::Value* scale = nullptr;
 
   static Shape uniform() { return {Kind::Exact, 0}; }
   static Shape varying() { return {Kind::Varying, 0}; }

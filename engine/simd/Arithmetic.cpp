@@ -6,8 +6,6 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include <cmath>
-
 namespace lanework {
 namespace {
 
@@ -32,7 +30,9 @@ public:
   Value* emit(Instruction& scalar) {
     if (scalar.isIntDivRem()) return emitDivision(scalar);
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&scalar)) return emitCall(*call);
-    if (scalar.getOpcode() == Instruction::SIToFP && scalar.getOperand(0)->getType()->isIntegerTy(64))
+    bool isSignedToReal =
+        llvm::isa<llvm::SIToFPInst>(scalar) || (llvm::isa<llvm::UIToFPInst>(scalar) && scalar.hasNonNeg());
+    if (isSignedToReal && scalar.getOperand(0)->getType()->isIntegerTy(64))
       if (Value* converted = convertLong(scalar)) return converted;
 
     Instruction* wide = scalar.clone();
@@ -100,12 +100,19 @@ private:
     Value* real = vectorOf(call.getArgOperand(0));
     Type* type = builder_.wideType(call.getType());
     unsigned bits = type->getScalarSizeInBits();
-    Value* least = llvm::ConstantFP::get(real->getType(), -std::ldexp(1.0, bits - 1));
-    Value* raised = builder_.CreateSelect(builder_.CreateFCmpOGT(real, least), real, least);
-    Value* result = builder_.CreateSelect(builder_.CreateFCmpOGE(real, builder_.CreateFNeg(least)),
-                                          llvm::ConstantInt::get(type, llvm::APInt::getSignedMaxValue(bits)),
-                                          builder_.CreateFPToSI(raised, type));
-    return builder_.CreateSelect(builder_.CreateFCmpORD(real, real), result, llvm::Constant::getNullValue(type));
+    auto limit = [&](const llvm::APInt& integer) {
+      llvm::APFloat value(real->getType()->getScalarType()->getFltSemantics());
+      value.convertFromAPInt(integer, true, llvm::RoundingMode::TowardZero);
+      return llvm::ConstantFP::get(real->getType(), value);
+    };
+    llvm::APInt greatest = llvm::APInt::getSignedMaxValue(bits);
+    Value *low = limit(~greatest), *high = limit(greatest);
+    Value* clamped = builder_.CreateSelect(builder_.CreateFCmpORD(real, real), real, limit(llvm::APInt(bits, 0)));
+    clamped = builder_.CreateSelect(builder_.CreateFCmpOGT(clamped, low), clamped, low);
+    if (static_cast<int>(bits) <= real->getType()->getFPMantissaWidth())
+      return builder_.CreateFPToSI(builder_.CreateSelect(builder_.CreateFCmpOLT(clamped, high), clamped, high), type);
+    return builder_.CreateSelect(builder_.CreateFCmpOGT(real, high), llvm::ConstantInt::get(type, greatest),
+                                 builder_.CreateFPToSI(clamped, type));
   }
 
   // Only AVX-512 converts vectors of longs. Null if there is no better way than one at a time.

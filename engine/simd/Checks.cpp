@@ -44,11 +44,12 @@ void CheckWidener::checkCondition(llvm::CallInst& check) {
 void CheckWidener::checkStridedIndex(llvm::CallInst& check) {
   Value *index = indexOf(check), *first = builder_.firstOf(index), *length = builder_.firstOf(lengthOf(check));
   Shape shape = builder_.shapeOf(index);
-  int32_t reach = shape.stride * (builder_.lanes() - 1);
+  Value* span =
+      builder_.CreateMul(builder_.scaleOf(shape), builder_.getInt32(std::abs(shape.stride) * (builder_.lanes() - 1)));
 
   // 0 <= least < length - span puts every lane, active or not, in the array.
-  Value* least = builder_.CreateAdd(first, builder_.getInt32(std::min(reach, 0)));
-  Value* limit = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, length, builder_.getInt32(std::abs(reach)));
+  Value* least = shape.stride < 0 ? builder_.CreateSub(first, span) : first;
+  Value* limit = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, length, span);
   BasicBlock* passed =
       branchUnless(builder_, builder_.both(builder_.holdsFor(index), builder_.CreateICmpULT(least, limit)));
   if (shape.isLikely()) {

@@ -46,10 +46,14 @@ public:
       : divergence_(divergence), loops_(divergence.order().loops()), unit_(unit) {
     for (const BasicBlock* block : divergence.order().blocks()) {
       bool idles = isInDivergentLoop(block);
+      if (idles) divergent_.insert(block);
       for (const Instruction& instruction : *block) {
         positions_[&instruction] = instructions_.size();
         instructions_.push_back(&instruction);
-        if (llvm::isa<llvm::PHINode>(instruction) || markerOf(&instruction) == Marker::Element) continue;
+        guessesStrides |= instruction.getType()->isPointerTy() && divergence.shapeOf(&instruction).isLikely();
+        if (llvm::isa<llvm::PHINode>(instruction) || markerOf(&instruction) == Marker::Element ||
+            (instruction.isTerminator() && block->getSingleSuccessor()))
+          continue;
         double weight = weightOf(instruction), cost = vectorCostOf(instruction);
         // A check's comparison is counted already.
         if (!isCheck(&instruction)) scalarCost += weight * unit.registerLanes();
@@ -62,8 +66,9 @@ public:
 
   /// For a register's worth of lanes.
   double scalarCost = 0, vectorCost = 0, divergentCost = 0, codeSize = 0;
+  bool guessesStrides = false;
 
-  /// The mean number of registers that hold vectors.
+  /// The mean number of registers that hold vectors, chiefly in the innermost loops.
   double pressure() const {
     std::vector<double> change(instructions_.size() + 1);
     for (auto [position, value] : llvm::enumerate(instructions_)) {
@@ -74,8 +79,10 @@ public:
     double live = 0, sum = 0, weights = 0;
     for (auto [position, instruction] : llvm::enumerate(instructions_)) {
       live += change[position];
-      sum += weightOf(*instruction) * live;
-      weights += weightOf(*instruction);
+      // A divergent loop also keeps its mask, and blends its results.
+      double weight = std::pow(weightOf(*instruction), 2);
+      sum += weight * (live + (divergent_.contains(instruction->getParent()) ? 2 : 0));
+      weights += weight;
     }
     return sum / weights;
   }
@@ -94,8 +101,9 @@ private:
     if (!isVector(divergence_, &instruction)) return 1;
     double lanes = unit_.registerLanes();
     if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction)) {
-      if (!isVector(divergence_, pointer)) return 2;
-      return lanes * (llvm::isa<llvm::LoadInst>(instruction) ? 1.5 : 2.5);
+      Shape shape = divergence_.shapeOf(pointer);
+      if (!shape.isVarying()) return shape.scale || std::abs(shape.stride) > 32 ? lanes : 2;
+      return lanes * (llvm::isa<llvm::LoadInst>(instruction) ? 2 : 3);
     }
     if (isCheck(&instruction)) return 2;
     return instruction.mayReadOrWriteMemory() ? 2 * lanes : registersFor(&instruction);
@@ -118,6 +126,7 @@ private:
   const Divergence& divergence_;
   const llvm::LoopInfo& loops_;
   VectorUnit unit_;
+  llvm::SmallPtrSet<const BasicBlock*, 16> divergent_;
   std::vector<const Instruction*> instructions_;
   llvm::DenseMap<const Instruction*, size_t> positions_;
 };
@@ -146,10 +155,12 @@ unsigned chooseLanes(const Divergence& divergence, const VectorUnit& unit, uint6
   bool hasLoops = !divergence.order().loops().empty();
   bool mostlyDivergent = estimate.divergentCost > estimate.vectorCost / 2;
   unsigned limit = std::min(maxLanes / unit.registerLanes(), hasLoops && !mostlyDivergent ? 8U : 4U);
+  // At the end of a row, a stride that is only likely fails, and each lane then costs a scalar access.
+  if (estimate.guessesStrides) limit = std::min(limit, 4U);
   double pressure = estimate.pressure();
   // A spill costs little beside a stall, so values may overflow the registers somewhat.
   auto fits = [&](unsigned registers) {
-    return registers * pressure <= 1.75 * unit.registers && registers * estimate.codeSize <= maxCodeSize &&
+    return registers * pressure <= 1.25 * unit.registers && registers * estimate.codeSize <= maxCodeSize &&
            registers * unit.registerLanes() * privateBytes <= maxCachedPrivateBytes;
   };
   unsigned registers = 1;

@@ -1,5 +1,6 @@
 #include "simd/Memory.h"
 
+#include "ir/Markers.h"
 #include "simd/Arithmetic.h"
 #include "simd/PrivateMemory.h"
 
@@ -11,9 +12,6 @@ namespace {
 using llvm::Instruction;
 using llvm::Type;
 using llvm::Value;
-
-/// Up to this many elements apart, loading everything and shuffling beats a gather.
-constexpr int64_t maxShuffledStride = 4;
 
 class AccessEmitter {
 public:
@@ -27,12 +25,24 @@ public:
     bool isPacked = access_.getDataLayout().getTypeSizeInBits(element_) == 8 * llvm::bit_ceil<uint64_t>(size_);
     if (access_.isAtomic() || !isPacked) return oneByOne();
     bool isLoad = llvm::isa<llvm::LoadInst>(access_);
-    bool isDense =
-        !shape_.isVarying() && shape_.stride % size_ == 0 && std::abs(stride_) <= (isLoad ? maxShuffledStride : 1);
-    if (!isDense) return isLoad ? gather() : scatter();
-    return builder_.choose(
-        builder_.holdsFor(pointer_), [&] { return isLoad ? loadDense() : storeDense(); },
-        [&] { return isLoad ? rareGather() : oneByOne(); });
+    if (shape_.isVarying()) return isLoad ? gather() : scatter();
+    bool isDense = !shape_.scale && shape_.stride % size_ == 0 && std::abs(stride_) <= (isLoad ? maxShuffledStride : 1);
+    if (!isDense && builder_.unit().hasMaskRegisters && size_ >= 4) return isLoad ? gather() : scatter();
+    auto rare = [&] { return isLoad && canGather() ? gatherInHardware() : oneByOne(); };
+    if (isDense)
+      return builder_.choose(builder_.holdsFor(pointer_), [&] { return isLoad ? loadDense() : storeDense(); }, rare);
+    Value* isRegular =
+        builder_.both(builder_.holdsFor(pointer_), isLoad ? endsAreActive() : builder_.all(builder_.mask()));
+    return builder_.choose(isRegular, [&] { return accessEvenlySpaced(); }, rare);
+  }
+
+  /// Writes what the stores of a group hold, this one being the lowest.
+  Value* storeInterleaved(llvm::ArrayRef<llvm::StoreInst*> stores) {
+    llvm::SmallVector<Value*> fields;
+    for (llvm::StoreInst* field : stores) fields.push_back(builder_.vectorOf(field->getValueOperand()));
+    Value* records = builder_.CreateShuffleVector(llvm::concatenateVectors(builder_, fields),
+                                                  llvm::createInterleaveMask(builder_.lanes(), fields.size()));
+    return store(records, above(0));
   }
 
 private:
@@ -67,10 +77,14 @@ private:
     if (std::abs(stride_) == 1 && canMask())
       return inMemoryOrder(
           tagged(builder_.CreateMaskedLoad(type_, above(0), alignment_, inMemoryOrder(builder_.mask()))));
-    // What lies between two elements of an array is in the array.
+    return builder_.choose(endsAreActive(), [&] { return loadSpan(); }, [&] { return gather(); });
+  }
+
+  // What lies between two elements of an array is in the array.
+  Value* endsAreActive() {
+    if (builder_.isFull()) return builder_.getTrue();
     Value* ends = builder_.getIntN(builder_.lanes(), 1 | uint64_t{1} << (builder_.lanes() - 1));
-    Value* endsActive = builder_.CreateICmpEQ(builder_.CreateAnd(builder_.bitsOf(builder_.mask()), ends), ends);
-    return builder_.choose(endsActive, [&] { return loadSpan(); }, [&] { return gather(); });
+    return builder_.CreateICmpEQ(builder_.CreateAnd(builder_.bitsOf(builder_.mask()), ends), ends);
   }
 
   // The last piece overlaps the one before, so as to end at the last lane's element.
@@ -89,17 +103,56 @@ private:
     return inMemoryOrder(builder_.CreateShuffleVector(llvm::concatenateVectors(builder_, pieces), picks));
   }
 
-  Value* rareGather() { return canGather() ? gather() : oneByOne(); }
+  /// One scalar access for each lane, with no branch.
+  Value* accessEach(llvm::function_ref<Value*(unsigned lane)> addressOf) {
+    bool isLoad = llvm::isa<llvm::LoadInst>(access_);
+    Value* values = isLoad ? llvm::PoisonValue::get(type_) : stored();
+    for (unsigned lane = 0; lane < builder_.lanes(); ++lane) {
+      if (isLoad)
+        values = builder_.CreateInsertElement(values, load(element_, addressOf(lane)), lane);
+      else
+        store(builder_.CreateExtractElement(values, lane), addressOf(lane));
+    }
+    return isLoad ? values : nullptr;
+  }
+
+  Value* accessEvenlySpaced() {
+    Value* scale = builder_.CreateZExt(builder_.scaleOf(shape_), builder_.getInt64Ty());
+    Value *distance = builder_.CreateMul(scale, builder_.getInt64(shape_.stride)),
+          *address = builder_.firstOf(pointer_);
+    return accessEach([&](unsigned) { return std::exchange(address, builder_.advance(address, distance)); });
+  }
+
+  // Inactive lanes take index 0, which is in any array that an active lane finds an element in.
+  Value* accessByIndex(llvm::CallInst& element) {
+    Value* indices = rebuildVector(builder_, element.getArgOperand(1));
+    if (!builder_.isFull())
+      indices = builder_.CreateSelect(builder_.mask(), indices, llvm::Constant::getNullValue(indices->getType()));
+    Value* spilled = builder_.spillForReading(indices);
+    return accessEach([&](unsigned lane) {
+      // Volatile, or LLVM would extract each index from its register, which is slower than loading it.
+      Value* index = builder_.CreateLoad(builder_.getInt32Ty(),
+                                         builder_.CreateConstGEP1_32(builder_.getInt32Ty(), spilled, lane), true);
+      return elementAddress(builder_, element, builder_.firstOf(element.getArgOperand(0)),
+                            builder_.CreateZExt(index, builder_.getInt64Ty()));
+    });
+  }
+
+  llvm::CallInst* elementOfUniformArray() const {
+    if (markerOf(pointer_) != Marker::Element) return nullptr;
+    auto* element = llvm::cast<llvm::CallInst>(pointer_);
+    return builder_.shapeOf(element->getArgOperand(0)).isUniform() ? element : nullptr;
+  }
+
+  Value* gatherInHardware() {
+    return tagged(builder_.CreateMaskedGather(type_, rebuildVector(builder_, pointer_), alignment_, builder_.mask(),
+                                              llvm::Constant::getNullValue(type_)));
+  }
 
   Value* gather() {
-    Value *pointers = rebuildVector(builder_, pointer_), *mask = builder_.mask();
-    // LLVM would branch on each lane. Inactive lanes read an active lane's element instead.
-    if (!canGather() && !builder_.isFull()) {
-      Value* spare = builder_.extract(pointers, builder_.lowestLane(mask));
-      pointers = builder_.CreateSelect(mask, pointers, builder_.splat(spare));
-      mask = builder_.fullMask();
-    }
-    return tagged(builder_.CreateMaskedGather(type_, pointers, alignment_, mask, llvm::Constant::getNullValue(type_)));
+    if (canGather()) return gatherInHardware();
+    llvm::CallInst* element = elementOfUniformArray();
+    return element ? accessByIndex(*element) : oneByOne();
   }
 
   Value* storeDense() {
@@ -117,18 +170,11 @@ private:
   }
 
   Value* scatter() {
-    auto scatterUnder = [&](Value* mask) {
-      return tagged(builder_.CreateMaskedScatter(stored(), rebuildVector(builder_, pointer_), alignment_, mask));
-    };
-    if (builder_.unit().hasMaskRegisters && size_ >= 4) return scatterUnder(builder_.mask());
-    if (!shape_.isExact()) return builder_.isFull() ? scatterUnder(builder_.mask()) : oneByOne();
-    auto storeEach = [&] {
-      Value* values = stored();
-      for (unsigned lane = 0; lane < builder_.lanes(); ++lane)
-        store(builder_.CreateExtractElement(values, lane), builder_.laneOf(pointer_, builder_.getInt32(lane)));
-      return nullptr;
-    };
-    return builder_.choose(builder_.all(builder_.mask()), storeEach, [&] { return oneByOne(); });
+    if (builder_.unit().hasMaskRegisters && size_ >= 4)
+      return tagged(
+          builder_.CreateMaskedScatter(stored(), rebuildVector(builder_, pointer_), alignment_, builder_.mask()));
+    llvm::CallInst* element = elementOfUniformArray();
+    return element && builder_.isFull() ? accessByIndex(*element) : oneByOne();
   }
 
   WideBuilder& builder_;
@@ -175,6 +221,16 @@ Value* widenUpdate(WideBuilder& builder, llvm::AtomicRMWInst& update) {
 }
 
 } // namespace
+
+void widenStoreGroup(WideBuilder& builder, const StoreGroup& group) {
+  builder.choose(
+      builder.all(builder.mask()),
+      [&] { return AccessEmitter(builder, *group.stores.front()).storeInterleaved(group.stores); },
+      [&] {
+        for (llvm::StoreInst* store : group.stores) builder.forEachLane(*store);
+        return nullptr;
+      });
+}
 
 Value* widenAccess(WideBuilder& builder, Instruction& access) {
   if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access)) return widenUpdate(builder, *update);

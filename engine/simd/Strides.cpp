@@ -20,12 +20,18 @@ public:
     if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&scalar_); select && shape_.isLikely())
       return {emitSelect(*select), holds_};
     for (Value* operand : scalar_.operands()) assume(builder_.holdsFor(operand));
+    // A negative scale is a large one here.
+    if (shape_.scale && !scalar_.getType()->isPointerTy() && !growsNoStride())
+      assume(builder_.CreateICmpULE(builder_.scaleOf(shape_), builder_.getInt32(maxStride / std::abs(shape_.stride))));
     return {emitFirst(), holds_};
   }
 
 private:
   bool isUniform(Value* value) const { return builder_.shapeOf(value).isUniform(); }
   int64_t strideOf(Value* value) const { return builder_.shapeOf(value).stride; }
+  bool growsNoStride() const {
+    return llvm::any_of(scalar_.operands(), [&](Value* operand) { return builder_.shapeOf(operand) == shape_; });
+  }
   void assume(Value* condition) { holds_ = builder_.both(holds_, condition); }
 
   /// From the least lane of a value to its greatest.
@@ -77,9 +83,7 @@ private:
   // The stride holds if all lanes choose the same operand, and it has that stride.
   Value* emitSelect(llvm::SelectInst& select) {
     Value *a = select.getTrueValue(), *b = select.getFalseValue();
-    auto fits = [&](Value* operand) {
-      return !builder_.shapeOf(operand).isVarying() && strideOf(operand) == shape_.stride;
-    };
+    auto fits = [&](Value* operand) { return !merge(builder_.shapeOf(operand), shape_).isVarying(); };
     auto isTaken = [&](Value* operand, bool when) -> Value* {
       return fits(operand) ? builder_.both(isAlways(select.getCondition(), when), builder_.holdsFor(operand))
                            : builder_.getFalse();

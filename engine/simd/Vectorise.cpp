@@ -4,10 +4,11 @@
 #include "simd/Barriers.h"
 #include "simd/Canonical.h"
 #include "simd/HoistChecks.h"
+#include "simd/Interior.h"
 #include "simd/LaneChoice.h"
 #include "simd/PassList.h"
 #include "simd/PrivateMemory.h"
-#include "simd/Rows.h"
+
 #include "simd/Scalar.h"
 #include "simd/Widen.h"
 
@@ -18,19 +19,27 @@
 namespace lanework {
 namespace {
 
-VectorStep prepare(llvm::Function& step, unsigned lanes, bool mayDecline) {
+struct Prepared {
+  uint64_t privateBytes;
+  Interior interior;
+};
+
+Prepared prepare(llvm::Function& step, unsigned lanes, bool mayDecline) {
   simplifyForWidening(step);
-  uint64_t privateBytes = placePrivateMemory(step, lanes);
-  bool declines = lanes > 1 && recoverRows(step, lanes, mayDecline);
-  if (lanes > 1) canonicaliseControlFlow(step);
+  Prepared prepared{placePrivateMemory(step, lanes)};
+  if (lanes > 1) {
+    prepared.interior = assumeInterior(step, lanes, mayDecline);
+    canonicaliseControlFlow(step);
+  }
   verify(*step.getParent(), "preparing to widen");
-  return {&step, privateBytes, declines};
+  return prepared;
 }
 
 } // namespace
 
 std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const VectorUnit& unit, bool mayDecline) {
-  VectorStep result = prepare(step, lanes, mayDecline);
+  Prepared prepared = prepare(step, lanes, mayDecline);
+  VectorStep result{&step, prepared.privateBytes, prepared.interior.declines};
   if (lanes == 1) {
     lowerToScalar(step);
   } else {
@@ -49,11 +58,13 @@ std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const 
   return result;
 }
 
-unsigned preferredLanes(llvm::Function& step, const VectorUnit& unit, bool mayDecline) {
+Preference preferredLanes(llvm::Function& step, const VectorUnit& unit, bool mayDecline) {
   unsigned lanes = unit.registerLanes();
-  uint64_t privateBytes = prepare(step, lanes, mayDecline).frameBytes / lanes;
+  Prepared prepared = prepare(step, lanes, mayDecline);
   Divergence divergence(*parameterOf(step, StepParameter::Lane), lanes);
-  return canWiden(divergence) ? chooseLanes(divergence, unit, privateBytes) : 1;
+  if (!canWiden(divergence)) return {1, false};
+  return {std::min(chooseLanes(divergence, unit, prepared.privateBytes / lanes), prepared.interior.laneLimit),
+          prepared.interior.declines};
 }
 
 } // namespace lanework

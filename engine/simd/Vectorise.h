@@ -18,7 +18,14 @@ struct VectorStep {
 /// Uses up `step`. Empty if that many lanes cannot run it; one lane always can.
 std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const VectorUnit& unit, bool mayDecline);
 
-/// The number of lanes that is likely to be fastest. Uses up `step`, which is made for one register's lanes.
-unsigned preferredLanes(llvm::Function& step, const VectorUnit& unit, bool mayDecline);
+struct Preference {
+  /// The number that is likely to be fastest.
+  unsigned lanes;
+  /// Whether vectors at the ends of a row are slower than the others.
+  bool hasEdges;
+};
+
+/// Uses up `step`, which is made for one register's lanes.
+Preference preferredLanes(llvm::Function& step, const VectorUnit& unit, bool mayDecline);
 
 } // namespace lanework

@@ -33,6 +33,10 @@ Value* WideBuilder::holdsFor(Value* scalar) {
   return shapeOf(scalar).isLikely() ? forms_.at(scalar).holds : getInt1(shapeOf(scalar).isExact());
 }
 
+Value* WideBuilder::scaleOf(Shape shape) {
+  return shape.scale ? firstOf(const_cast<Value*>(shape.scale)) : getInt32(1);
+}
+
 Value* WideBuilder::vectorOf(Value* scalar) {
   Shape shape = shapeOf(scalar);
   if (!shape.isExact()) return forms_.at(scalar).vector;
@@ -65,8 +69,12 @@ Value* WideBuilder::ramp(Value* first, Value* stride) {
 
 Value* WideBuilder::extract(Value* vector, Value* lane) {
   if (llvm::isa<llvm::Constant>(lane)) return CreateExtractElement(vector, lane);
+  return reload(vector->getType()->getScalarType(), spillForReading(vector), lane);
+}
+
+Value* WideBuilder::spillForReading(Value* vector) {
   spill(vector, buffer(0));
-  return reload(vector->getType()->getScalarType(), buffer(0), lane);
+  return buffer(0);
 }
 
 Value* WideBuilder::both(Value* a, Value* b) {
@@ -143,7 +151,11 @@ Value* WideBuilder::forEachLane(llvm::Instruction& scalar, llvm::ArrayRef<Value*
 }
 
 Value* WideBuilder::buffer(unsigned index) {
-  while (buffers_.size() <= index) buffers_.push_back(newVariable(llvm::ArrayType::get(getInt64Ty(), lanes_)));
+  while (buffers_.size() <= index) {
+    llvm::AllocaInst* added = newVariable(llvm::ArrayType::get(getInt64Ty(), lanes_));
+    added->setAlignment(llvm::Align(unit_.registerBits / 8));
+    buffers_.push_back(added);
+  }
   return buffers_[index];
 }
 

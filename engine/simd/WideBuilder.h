@@ -36,6 +36,8 @@ public:
   void define(const llvm::Value* scalar, Forms forms) { forms_[scalar] = forms; }
   llvm::Value* firstOf(llvm::Value* scalar) const;
   llvm::Value* holdsFor(llvm::Value* scalar);
+  /// What multiplies a shape's stride, as an i32.
+  llvm::Value* scaleOf(Shape shape);
   llvm::Value* vectorOf(llvm::Value* scalar);
   /// Its value in one lane, which is an i32.
   llvm::Value* laneOf(llvm::Value* scalar, llvm::Value* lane);
@@ -48,6 +50,8 @@ public:
   /// `first + lane * stride` in each lane.
   llvm::Value* ramp(llvm::Value* first, llvm::Value* stride);
   llvm::Value* extract(llvm::Value* vector, llvm::Value* lane);
+  /// Returns the address of a copy of the vector, which lasts until any other lane is reached by number.
+  llvm::Value* spillForReading(llvm::Value* vector);
 
   // The active lanes, of which there is at least one wherever code has an effect.
   llvm::Value* mask() const { return mask_; }

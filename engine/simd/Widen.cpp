@@ -52,7 +52,8 @@ public:
   Widener(llvm::Function& step, llvm::Function& wide, const Divergence& divergence, unsigned lanes,
           const VectorUnit& unit)
       : divergence_(divergence), order_(divergence.order()), builder_(step, wide, divergence, lanes, unit),
-        checks_(builder_), noLanes_(llvm::Constant::getNullValue(builder_.fullMask()->getType())) {}
+        checks_(builder_), storeGroups_(findStoreGroups(divergence)),
+        noLanes_(llvm::Constant::getNullValue(builder_.fullMask()->getType())) {}
 
   void run() {
     for (BasicBlock* block : order_.blocks()) declare(*block);
@@ -146,6 +147,10 @@ private:
 
   void emit(Instruction& scalar) {
     if (isCheck(&scalar)) return checks_.widen(llvm::cast<llvm::CallInst>(scalar));
+    if (auto group = storeGroups_.find(&scalar); group != storeGroups_.end()) {
+      if (group->second.last == &scalar) widenStoreGroup(builder_, group->second);
+      return;
+    }
     Shape shape = divergence_.shapeOf(&scalar);
     Forms forms = shape.isVarying() ? Forms{} : emitStrided(builder_, scalar);
     if (!shape.isExact())
@@ -204,6 +209,7 @@ private:
   const BlockOrder& order_;
   WideBuilder builder_;
   CheckWidener checks_;
+  llvm::DenseMap<const Instruction*, StoreGroup> storeGroups_;
   llvm::Constant* noLanes_;
   llvm::DenseMap<const BasicBlock*, Block> blocks_;
   /// The variables that hold each form of a phi.

@@ -15,6 +15,7 @@ namespace {
 constexpr unsigned minLanes = 4;
 /// A range is cut into at least this many vectors if it can be, so that every thread gets some.
 constexpr double minVectors = 32;
+constexpr unsigned minVectorsBetweenEdges = 16;
 
 struct Routine {
   size_t scratchBytes;
@@ -33,7 +34,7 @@ struct CpuKernel::State {
   const KernelModule& kernel;
   CpuOptions options;
   Processor processor{options.processor};
-  unsigned preferred = 0;
+  std::optional<Preference> preferred;
   std::map<Variant, std::shared_ptr<Routine>> routines;
 
   bool runsByGroup() const { return kernel.signature.hasBarrier || kernel.signature.groupMemoryBytes > 0; }
@@ -49,19 +50,20 @@ struct CpuKernel::State {
     if (options.lanes != 0) return options.lanes;
     unsigned width = runsByGroup() ? grid.local[0] : grid.global[0], least = processor.unit().registerLanes();
     if (width < minLanes) return 1;
-    if (preferred == 0) {
+    if (!preferred) {
       Variant trial{.lanes = least, .group = runsByGroup() ? std::optional(grid.local) : std::nullopt};
       preferred = preferredLanes(makeStep(*copyModule(), trial), processor.unit(), trial.mayDecline());
     }
     double items = double(grid.global[0]) * grid.global[1] * grid.global[2];
-    unsigned lanes = std::min(preferred, llvm::bit_ceil(width));
+    unsigned lanes = std::min(preferred->lanes, llvm::bit_ceil(width));
     auto leftOver = [&] { return runsByGroup() ? -width % lanes : width % lanes; };
     while (lanes > least && (leftOver() > width / 8 || items < minVectors * lanes)) lanes /= 2;
+    while (lanes > 2 * least && preferred->hasEdges && width < minVectorsBetweenEdges * lanes) lanes /= 2;
     return lanes;
   }
 
   Variant tailOf(const Variant& body) const {
-    return {.lanes = std::min(body.lanes, processor.unit().registerLanes()), .masked = true};
+    return {.lanes = std::min(body.lanes, 2 * processor.unit().registerLanes()), .masked = true};
   }
 
   std::shared_ptr<Routine> routineFor(const Variant& variant) {

@@ -88,7 +88,7 @@ void Processor::optimise(llvm::Function& entry) {
   using namespace llvm;
   LoopPassManager loopPasses;
   loopPasses.addPass(IndVarSimplifyPass(false));
-  loopPasses.addPass(LoopFullUnrollPass());
+  loopPasses.addPass(LoopFullUnrollPass(3));
   runPassList(entry, machine_.get(), PromotePass(), SimplifyCFGPass(), EarlyCSEPass(true), InstCombinePass(),
               JumpThreadingPass(), SimplifyCFGPass(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
               createFunctionToLoopPassAdaptor(std::move(loopPasses)), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());

@@ -47,6 +47,21 @@ TEST(CodeShape, RowsAndColumnsOfAFlatIdNeedNoGather) {
   EXPECT_FALSE(has(assembly, "gather"));
 }
 
+TEST(CodeShape, TheInteriorOfARowNeedsNoMaskAndNoClamp) {
+  std::string assembly = assemblyOf(R"(
+    %inside = icmp slt i32 %x, %k
+    br i1 %inside, label %work, label %done
+  work:
+    %left = call i32 @llvm.usub.sat.i32(i32 %x, i32 1)
+    %value = get %in[%left]
+    put %out[%x], %value
+    br label %done
+  done:
+    ret void)");
+  EXPECT_FALSE(has(assembly, "gather"));
+  EXPECT_FALSE(has(assembly, "maskmov"));
+}
+
 TEST(CodeShape, ASmallStrideIsShuffled) {
   EXPECT_FALSE(has(assemblyOf(R"(
     %index = mul i32 %x, 3

@@ -27,6 +27,38 @@ TEST(Memory, StridedAccessesReachTheEndsOfAnArrayAndNoFurther) {
   }
 }
 
+TEST(Memory, AStrideMayBeAnArgument) {
+  TextKernel kernel(R"(
+    %start = mul i32 %x, %k
+    %index = add i32 %start, %pass
+    %value = get %in[%index]
+    put %out[%index], %value
+    ret void)");
+  for (int32_t stride : {1, 9, -9}) {
+    int32_t last = 99 * std::abs(stride);
+    Launch launch = flat(last + 1, stride);
+    launch.grid = {.global = {100, 1, 1}, .pass = stride < 0 ? last : 0};
+    kernel.expect(launch, [&](int32_t index) { return index % stride == 0 ? launch.in[index] : untouched; });
+  }
+}
+
+TEST(Memory, TheFieldsOfARecordMayBeStoredInAnyOrder) {
+  Launch launch = flat(300);
+  launch.grid.global[0] = 100;
+  TextKernel(R"(
+    %first = mul i32 %x, 3
+    %second = add i32 %first, 1
+    %third = add i32 %second, 1
+    %a = call ptr addrspace(1) @lw.element.p1(ptr addrspace(1) %out, i32 %first, i32 4)
+    %b = call ptr addrspace(1) @lw.element.p1(ptr addrspace(1) %out, i32 %second, i32 4)
+    %c = call ptr addrspace(1) @lw.element.p1(ptr addrspace(1) %out, i32 %third, i32 4)
+    store i32 %third, ptr addrspace(1) %c
+    store i32 %first, ptr addrspace(1) %a
+    store i32 %second, ptr addrspace(1) %b
+    ret void)")
+      .expect(launch, [](int32_t index) { return index; });
+}
+
 TEST(Memory, InactiveLanesMayPointOutsideAnArrayOfBytes) {
   Launch launch = flat(48);
   launch.grid.global[0] = 256;
@@ -179,6 +211,15 @@ TEST(Checks, AStridedIndexFailsAtTheFirstActiveLaneOutside) {
   expectFailure(kernel, flat(128, 28), 5, 101, {129, 128});
   expectFailure(kernel, flat(128, -2), 5, 1, {UINT32_MAX, 128});
   expectFailure(kernel, flat(128, INT32_MAX), 5, 1, {0x80000000, 128});
+}
+
+TEST(Checks, AStrideThatWrapsRoundFails) {
+  expectFailure(TextKernel(R"(
+    %index = mul i32 %x, %k
+    %value = get %in[%index]
+    put %out[%x], %value
+    ret void)"),
+                flat(128, 0x11111112), 2, 1, {0x11111112, 128});
 }
 
 TEST(Checks, AnIndexFromDataFailsAtItsLane) {

@@ -70,21 +70,35 @@ private:
   std::string value(int depth) {
     if (depth-- == 0)
       return pick(2) ? define("load i32, ptr " + variable()) : oneOf({"%x", "%x", "%k", "%n", "1", "3", "-9", "64"});
-    switch (pick(11)) {
+    switch (pick(12)) {
     case 0: return define("get %in[" + index(depth) + "]");
     case 1: return define("load i32, ptr " + privateElement(depth));
-    case 2: return extreme(oneOf({"smin", "smax", "umin", "umax"}), value(depth), value(depth));
+    case 2: return extreme(oneOf({"smin", "smax", "umin", "umax", "usub.sat"}), value(depth), value(depth));
     case 3: return define("select i1 " + condition(depth) + ", i32 " + value(depth) + ", i32 " + value(depth));
     case 4:
       return binary(oneOf({"sdiv", "srem", "udiv", "urem"}), value(depth), oneOf({"%k", "%n", "7", "128", "-70"}));
     case 5: return binary(oneOf({"shl", "lshr", "ashr"}), value(depth), oneOf({"1", "2", "6", "31"}));
     case 6: return binary("mul", value(depth), oneOf({"-1", "2", "3", "-2", "%k"}));
     case 7: return binary(oneOf({"and", "or", "xor"}), value(depth), oneOf({"%k", "127", "-64", "-1", "64", "1"}));
+    case 8: {
+      std::string wide = define(oneOf({"sext", "zext"}) + " i32 " + value(depth) + " to i64");
+      return define("trunc i64 " + define(oneOf({"ashr", "mul", "srem"}) + " i64 " + wide + ", 17") + " to i32");
+    }
     default: return binary(oneOf({"add", "sub"}), value(depth), value(depth));
     }
   }
 
+  // The index is not clamped, so inactive lanes point outside the array.
+  void guardedLoad() {
+    std::string at = value(2), name = "guarded" + std::to_string(names_++), inside = binary("icmp ult", at, "%n");
+    text_ << "br i1 " << inside << ", label %" << name << ", label %" << name << ".done\n" << name << ":\n";
+    std::string loaded = define("get %in[" + at + "]");
+    text_ << "store i32 " << loaded << ", ptr " << variable() << "\nbr label %" << name << ".done\n"
+          << name << ".done:\n";
+  }
+
   void statement() {
+    if (pick(4) == 0) return guardedLoad();
     std::string result = value(int(pick(3)));
     if (pick(8) == 0) {
       text_ << "put %out[%x], " << result << "\n";
@@ -132,7 +146,7 @@ TEST(RandomKernels, AgreeWithOneLane) {
     std::string text = RandomKernel(seed).text();
     SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + text);
     TextKernel kernel(text);
-    Launch launch = flat(seed % 3 ? 256 : 203, std::array{5, 96, -40, 128, 63}[seed % 5]);
+    Launch launch = flat(seed % 3 ? 256 : 203, std::array{5, 96, -40, 128, 63, 2, 1}[seed / 3 % 7]);
     Outcome wide = kernel.run(launch, {seed % 7 ? "" : "x86-64", 4U << seed % 4});
     EXPECT_EQ(wide.failure.site, 0U);
     EXPECT_EQ(wide.out, kernel.run(launch, {.lanes = 1}).out);
