@@ -54,7 +54,7 @@ bench: bench-classes $(if $(APARAPI),.cache/aparapi)
 	java -cp build/bench Benchmark --jar=build/lanework.jar --device=$(DEVICE) --scale=$(SCALE) \
 	  $(if $(APARAPI),'--aparapi=.cache/aparapi/*') $(WORKLOADS)
 
-gpu-bundle: bench-classes .cache/junit
+gpu-bundle: bench-classes .cache/junit .cache/aparapi
 	@scripts/install-tools bundle
 	$(MAVEN_TEST) --quiet test-compile
 	flock build/test.lock scripts/gpu-bundle

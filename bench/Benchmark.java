@@ -89,9 +89,11 @@ public final class Benchmark {
 
         Map<String, Result> ours = new HashMap<>();
         List<Double> ratios = new ArrayList<>();
+        List<Double> overAparapi = new ArrayList<>();
         for (String workload : workloads) {
             System.out.print(format("%-15s", workload));
             double fastestPeer = Double.POSITIVE_INFINITY;
+            double aparapi = Double.POSITIVE_INFINITY;
             for (Map.Entry<String, Engine> engine : engines.entrySet()) {
                 Result result = measure(workload, engine.getValue());
                 System.out.print(format("%30s", result));
@@ -99,21 +101,30 @@ public final class Benchmark {
                     ours.put(workload, result);
                 } else {
                     fastestPeer = Math.min(fastestPeer, result.steady());
+                    aparapi = engine.getKey().equals("Aparapi") ? result.steady() : aparapi;
                 }
             }
             double ratio = fastestPeer / ours.get(workload).steady();
             System.out.println(format("%9.2fx", ratio));
             if (RATED.contains(workload)) {
                 ratios.add(ratio);
+                if (Double.isFinite(aparapi)) {
+                    overAparapi.add(aparapi / ours.get(workload).steady());
+                }
             }
         }
-        ratios.stream().mapToDouble(Math::log).average().ifPresent(mean ->
-                System.out.println(format("Geometric mean of %d kernels: %.2fx", ratios.size(), Math.exp(mean))));
+        printMean("the fastest peer", ratios);
+        printMean("Aparapi", overAparapi);
         if (ours.containsKey("PathTracer") && ours.containsKey("FlatPathTracer")) {
             System.out.println(format("The path tracer with records takes %.2fx the time of its flattened twin",
                     ours.get("PathTracer").steady() / ours.get("FlatPathTracer").steady()));
         }
         return ours.values().stream().allMatch(Result::isRight);
+    }
+
+    private static void printMean(String peer, List<Double> ratios) {
+        ratios.stream().mapToDouble(Math::log).average().ifPresent(mean -> System.out.println(
+                format("Geometric mean of %d kernels against %s: %.2fx", ratios.size(), peer, Math.exp(mean))));
     }
 
     private Result measure(String workload, Engine engine) throws IOException, InterruptedException {

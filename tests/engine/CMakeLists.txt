@@ -22,3 +22,8 @@ target_compile_definitions(classfile_test PRIVATE
 lanework_test(math lanework_accuracy)
 lanework_test(simd lanework_codegen_cpu lanework_support lanework_llvm)
 lanework_test(runtime lanework_device_cpu lanework_device_cuda lanework_heap)
+
+add_library(misbehaving_driver MODULE opencl/drivers/Misbehave.cpp)
+lanework_test(opencl lanework_codegen_opencl lanework_device_opencl lanework_llvm)
+add_dependencies(opencl_test misbehaving_driver)
+target_compile_definitions(opencl_test PRIVATE MISBEHAVING_DRIVER="$<TARGET_FILE:misbehaving_driver>")
