@@ -1,6 +1,7 @@
 #include "frontend/Intrinsics.h"
 
 #include "frontend/Arrays.h"
+#include "frontend/Calls.h"
 #include "frontend/Lambdas.h"
 #include "frontend/Objects.h"
 #include "frontend/Text.h"
@@ -51,6 +52,29 @@ std::optional<Value> box(Round& round, Method method, const Value& value) {
   return round.reference({Origin::Kind::Immutable, method.owner}, {value});
 }
 
+// Behind Arrays.equals, compare and mismatch. The JDK's reads whole words through Unsafe.
+Value findMismatch(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
+  Emitter& e = round.emitter;
+  Type type = typeOf(std::string_view(method->descriptor).substr(2));
+  size_t second = arguments.size() / 2;
+  llvm::Value* count = arguments.back().bits;
+  llvm::AllocaInst* first = e.privateArray(e.getInt32Ty(), 1);
+  e.CreateStore(e.getInt32(-1), first);
+  e.repeat(count, [&](llvm::Value* i) {
+    auto element = [&](size_t array) {
+      return loadElement(round, arguments[array], second == 1 ? i : e.CreateAdd(arguments[array + 1].bits, i), type)
+          .bits;
+    };
+    llvm::Value *a = element(0), *b = element(second);
+    llvm::Type* bits = e.getIntNTy(a->getType()->getScalarSizeInBits());
+    llvm::Value* same = e.CreateICmpEQ(e.CreateBitCast(a, bits), e.CreateBitCast(b, bits));
+    if (a->getType() != bits) same = e.CreateOr(same, e.CreateAnd(e.CreateFCmpUNO(a, a), e.CreateFCmpUNO(b, b)));
+    llvm::Value* found = e.CreateSelect(same, e.getInt32(-1), i);
+    e.CreateStore(e.CreateBinaryIntrinsic(llvm::Intrinsic::umin, e.CreateLoad(e.getInt32Ty(), first), found), first);
+  });
+  return primitive(e.CreateLoad(e.getInt32Ty(), first));
+}
+
 std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
   const std::string name = method.owner->name + "." + method->name;
   if (name == "java/lang/Object.<init>" || name == "scala/runtime/Statics.releaseFence") return Value();
@@ -65,8 +89,18 @@ std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayR
   if (name == "java/lang/Object.getClass")
     return round.emitter.dispatch(
         arguments[0], [&](const Option& option) { return classLiteral(round, *round.originOf(option).type); });
-  if (name == "java/lang/Object.clone" && round.originOf(arguments[0].options.front()).type->isArray())
-    return copyArray(round, arguments[0]);
+  if (name == "java/lang/Object.clone")
+    return round.emitter.dispatch(arguments[0], [&](const Option& option) {
+      return round.originOf(option).type->isArray() ? copyArray(round, round.emitter.reference(option))
+                                                    : cloneObject(round, option);
+    });
+  if (name == "jdk/internal/util/ArraysSupport.mismatch") return findMismatch(round, method, arguments);
+  // The quicksort is thousands of instructions, some of which fork threads. Its own last resort gives the same order.
+  if (name == "java/util/DualPivotQuicksort.sort" && arguments.size() == 5) {
+    std::string descriptor = "(" + std::string(parseSignature(method->descriptor).parameters[1]) + "II)V";
+    if (Method heapSort = method.owner->findMethod("heapSort", descriptor))
+      return invoke(round, heapSort, {arguments[1], arguments[3], arguments[4]});
+  }
   if (name == "java/util/Arrays.copyOf" && arguments.size() == 2)
     return copyArray(round, arguments[0], arguments[1].bits);
   if (name == "java/lang/System.arraycopy") {

@@ -147,7 +147,8 @@ std::vector<Value> fieldsOf(Round& round, const Option& object) {
 Obstacle opaque(const Origin& origin) {
   switch (origin.kind) {
   case Kind::Unknown: return {};
-  case Kind::Text: return {"uses a string that the kernel builds", "Build strings only as the messages of exceptions."};
+  case Kind::Text:
+    return {"uses a string that is built on the way to a throw", "Build it before the test that leads to the throw."};
   case Kind::Throwable:
     return {"reads an exception's message, cause or stack trace",
             "Keep what the handler needs in a field of the exception's own class."};
@@ -249,6 +250,18 @@ Value byValue(Round& round, const Origin& origin, std::vector<Value> parts) {
   round.emitter.stop();
 }
 
+Value cloneObject(Round& round, const Option& original) {
+  const Class& type = *round.originOf(original).type;
+  throwUnless(round, round.emitter.getInt1(type.isSubtypeOf(round.resolve("java/lang/Cloneable"))),
+              "CloneNotSupportedException", binaryName(type.name));
+  std::vector<Value> values = fieldsOf(round, original);
+  if (!round.knowledge.decisions.needIdentity.contains(&type))
+    return byValue(round, {Kind::Immutable, &type}, std::move(values));
+  Value copy = round.emitter.reference(round.locals.newObject(round.place(), type, round.holders()));
+  for (auto [field, value] : llvm::zip_equal(type.instanceFields(), values)) putField(round, copy, field, value);
+  return copy;
+}
+
 Value construct(Round& round, Method constructor, llvm::ArrayRef<Value> arguments) {
   const Class& type = *constructor.owner;
   Knowledge::Decisions& decisions = round.knowledge.decisions;
@@ -259,7 +272,7 @@ Value construct(Round& round, Method constructor, llvm::ArrayRef<Value> argument
                          fieldsOf(round, runConstructor(round, constructor, arguments)));
     return exception;
   }
-  if (type.name == "java/lang/StringBuilder") {
+  if (type.name == "java/lang/StringBuilder" && !buildsStrings(round)) {
     TextBuilder text(round);
     if (!arguments.empty() && arguments[0].type == Type::Reference) text.add(arguments[0], Type::Reference);
     return text.finish(type.name);

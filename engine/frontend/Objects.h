@@ -26,6 +26,7 @@ Obstacle sharedMonitor();
 
 /// An Immutable or a Lambda. One that nests within itself round after round is a linked structure after all.
 Value byValue(Round& round, const Origin& origin, std::vector<Value> parts);
+Value cloneObject(Round& round, const Option& original);
 /// Allocates an object of the constructor's class and runs the constructor.
 Value construct(Round& round, Method constructor, llvm::ArrayRef<Value> arguments);
 

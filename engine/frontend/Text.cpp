@@ -1,5 +1,8 @@
 #include "frontend/Text.h"
 
+#include "frontend/Calls.h"
+#include "frontend/Objects.h"
+
 namespace lanework::frontend {
 namespace {
 
@@ -9,7 +12,27 @@ constexpr uint32_t literalId = 1;
 
 bool isLiteral(const Origin& origin) { return origin.kind == Origin::Kind::Text && origin.id == literalId; }
 
+constexpr std::string_view builderClass = "java/lang/StringBuilder";
+
+// Makes the same calls as a compiler that does not use invokedynamic.
+Value buildString(Round& round, llvm::ArrayRef<std::pair<Value, Type>> pieces) {
+  const Class& type = round.resolve(builderClass);
+  Value builder = construct(round, type.findMethod("<init>", "()V"), {});
+  for (const auto& [piece, pieceType] : pieces) {
+    std::string parameter = pieceType == Type::Reference ? "Ljava/lang/Object;"
+                                                         : std::string(1, "VZICIIJFD"[static_cast<size_t>(pieceType)]);
+    builder = invoke(round, type.findMethod("append", "(" + parameter + ")L" + type.name + ";"), {builder, piece});
+  }
+  return invoke(round, type.findMethod("toString", "()Ljava/lang/String;"), builder);
+}
+
 } // namespace
+
+bool buildsStrings(Round& round) {
+  const std::set<const Class*>& needIdentity = round.knowledge.decisions.needIdentity;
+  return !round.top().isDoomed() &&
+         llvm::any_of(needIdentity, [](const Class* type) { return type->name == builderClass; });
+}
 
 TextBuilder& TextBuilder::add(std::string_view words) {
   if (text_.empty() || !std::holds_alternative<std::string>(text_.back())) text_.emplace_back(std::string());
@@ -51,7 +74,12 @@ Value stringLiteral(Round& round, std::string_view text) {
 
 Value withRealLiterals(Round& round, const Value& value) {
   bool hasLiteral = false;
-  forEachOption(value, [&](const Option& option) { hasLiteral |= isLiteral(round.originOf(option)); });
+  forEachOption(value, [&](const Option& option) {
+    const Origin& origin = round.originOf(option);
+    hasLiteral |= isLiteral(origin);
+    if (origin.kind == Origin::Kind::Text && !isLiteral(origin))
+      round.knowledge.decide(round.knowledge.decisions.needIdentity, &round.resolve(builderClass));
+  });
   if (!hasLiteral) return value;
   return round.emitter.dispatch(value, [&](Option option) {
     const Origin& origin = round.originOf(option);
@@ -67,16 +95,23 @@ Value concatenate(Round& round, const Bootstrap& bootstrap, const Signature& sig
   const ConstantPool& pool = round.top().pool();
   std::string recipe(arguments.size(), argumentMark);
   if (!bootstrap.arguments.empty()) recipe = pool.text(bootstrap.arguments.front());
-  TextBuilder text(round);
-  size_t argument = 0, constant = 1;
-  for (char mark : recipe) {
-    if (mark == argumentMark) {
-      Type type = typeOf(signature.parameters.at(argument));
-      text.add(arguments[argument++], type);
+  constexpr std::array marks{argumentMark, constantMark};
+  std::vector<std::pair<Value, Type>> pieces;
+  for (size_t at = 0, argument = 0, constant = 1; at < recipe.size();) {
+    size_t end = std::min(recipe.find_first_of(marks.data(), at, marks.size()), recipe.size());
+    if (end > at) {
+      pieces.emplace_back(stringLiteral(round, recipe.substr(at, end - at)), Type::Reference);
+    } else if (recipe[end++] == constantMark) {
+      pieces.emplace_back(stringLiteral(round, pool.text(bootstrap.arguments.at(constant++))), Type::Reference);
     } else {
-      text.add(mark == constantMark ? pool.text(bootstrap.arguments.at(constant++)) : std::string_view(&mark, 1));
+      pieces.emplace_back(arguments[argument], typeOf(signature.parameters.at(argument)));
+      ++argument;
     }
+    at = end;
   }
+  if (buildsStrings(round)) return buildString(round, pieces);
+  TextBuilder text(round);
+  for (const auto& [piece, type] : pieces) text.add(piece, type);
   return text.finish();
 }
 
@@ -86,7 +121,7 @@ std::optional<Value> callTextMethod(Round& round, Method method, llvm::ArrayRef<
   Signature signature = parseSignature(method->descriptor);
   Type last = signature.parameters.empty() ? Type::Reference : typeOf(signature.parameters.back());
   TextBuilder text(round);
-  if (owner == "java/lang/StringBuilder" && round.originOf(arguments[0].options.front()).kind == Origin::Kind::Text) {
+  if (owner == builderClass && round.originOf(arguments[0].options.front()).kind == Origin::Kind::Text) {
     text.add(arguments[0], Type::Reference);
     if (name == "toString") return text.finish();
     if (name == "append" && arguments.size() == 2) return text.add(arguments[1], last).finish(owner);
@@ -94,7 +129,7 @@ std::optional<Value> callTextMethod(Round& round, Method method, llvm::ArrayRef<
   if (signature.result != "Ljava/lang/String;") return std::nullopt;
   // On the way to a throw, any string is taken to be its message.
   bool printsNumber = (name == "valueOf" || name == "toString") && arguments.size() == 1 && last != Type::Reference;
-  if (printsNumber) return text.add(arguments[0], last).finish();
+  if (printsNumber && !buildsStrings(round)) return text.add(arguments[0], last).finish();
   if (round.top().isDoomed()) return text.add(arguments[0], arguments[0].type).finish();
   return std::nullopt;
 }

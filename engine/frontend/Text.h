@@ -1,5 +1,6 @@
-// Strings that are never built. A concatenation stays a template with a few run-time numbers, which is enough to make
-// an exception's message on the host.
+// Strings that are not built. A concatenation stays a template with a few run-time numbers, which is enough to make
+// an exception's message on the host. If the kernel looks into such a string, the next round builds strings in earnest,
+// with the JDK's code, except on the way to a throw.
 #pragma once
 
 #include "frontend/Round.h"
@@ -20,6 +21,9 @@ private:
   FailureText text_;
   std::vector<Value> details_;
 };
+
+/// Whether a string made at this point has its characters.
+bool buildsStrings(Round& round);
 
 Value stringLiteral(Round& round, std::string_view text);
 /// `value` with the host's own String in place of each literal, for code that looks inside it or compares it.
