@@ -9,7 +9,7 @@ FETCH := $(MAVEN) --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1
 DEVICE := cpu
 SCALE := 1
 
-.PHONY: jar demo test test-engine test-java test-compilers lint bench bench-classes gpu-bundle clean always
+.PHONY: jar demo test test-engine test-java test-opencl test-compilers lint bench bench-classes gpu-bundle clean always
 .DELETE_ON_ERROR:
 
 jar:
@@ -34,6 +34,10 @@ test-java: jar
 	$(if $(PTX),scripts/check-ptx) $(MAVEN_TEST) $(if $(PTX),-Dlanework.dump=ptx -Dmaven.test.redirectTestOutputToFile) \
 	  $(if $(TEST),'-Dtest=$(TEST)') '-Dlanework.test.devices=$(DEVICES)' $(FLAGS) test
 
+# PoCL then compiles a kernel once, and not again for each local size.
+test-opencl:
+	POCL_WORK_GROUP_SPECIALIZATION=0 $(MAKE) test-java DEVICES=opencl
+
 # Kotlin's and Scala's compilers are large and slow, so `make test` leaves them out.
 test-compilers: jar
 	$(MAVEN_TEST) -Pall-compilers -Dtest=CompilerTest test
@@ -48,11 +52,11 @@ lint: jar
 	flock build/jar.lock cmake --build $(ENGINE)
 	run-clang-tidy-22 -quiet -p $(ENGINE) '^$(CURDIR)/(engine|tools)/'
 
-# DEVICE=cuda SCALE=16 APARAPI=1 WORKLOADS='Life Blur' are the options.
+# DEVICE=cuda SCALE=16 APARAPI=1 INTEL=prefix WORKLOADS='Life Blur' are the options.
 bench: bench-classes $(if $(APARAPI),.cache/aparapi)
 	$(if $(APARAPI),@scripts/install-tools aparapi)
 	java -cp build/bench Benchmark --jar=build/lanework.jar --device=$(DEVICE) --scale=$(SCALE) \
-	  $(if $(APARAPI),'--aparapi=.cache/aparapi/*') $(WORKLOADS)
+	  $(if $(APARAPI),'--aparapi=.cache/aparapi/*') --intel=$(INTEL) $(WORKLOADS)
 
 gpu-bundle: bench-classes .cache/junit .cache/aparapi
 	@scripts/install-tools bundle
@@ -60,7 +64,7 @@ gpu-bundle: bench-classes .cache/junit .cache/aparapi
 	flock build/test.lock scripts/gpu-bundle
 
 bench-classes: jar
-	javac --release 17 -g -Xlint:all -Werror -cp build/lanework.jar -d build/bench bench/*.java
+	javac --release 17 -g -Xlint:all -Werror -cp build/lanework.jar -d build/bench bench/*.java bench/wide/*.java
 
 .cache/junit: | jar
 	$(FETCH) -Dartifact=org.junit.platform:junit-platform-console-standalone:1.14.1 -DoutputDirectory=$(CURDIR)/$@

@@ -13,19 +13,23 @@ import java.util.concurrent.TimeUnit;
 /** Prints the table of Lanework beside its peers, from one JVM for each cell. */
 public final class Benchmark {
     private static final String USAGE = "Usage: Benchmark --jar=JAR [--device=cpu] [--scale=1] [--millis=1500]"
-            + " [--aparapi=CLASSPATH] [WORKLOAD...]";
-    /** The geometric mean is over these. */
+            + " [--aparapi=CLASSPATH] [--intel=PREFIX] [wide | WORKLOAD...]";
+    /** The geometric mean is over these, or over the wide set. */
     private static final List<String> RATED = List.of("BlackScholes", "Blur", "Life", "Mandelbrot", "MatMul",
             "MonteCarlo", "NBody", "Saxpy", "Sha1Chain", "SparseMatVec", "TiledMatMul");
+    private static final List<String> WIDE = List.of("AudioFilter", "Butterflies", "Collatz", "DenseLayer",
+            "EditDistance", "GreatCircle", "GroupSum", "Heat", "Histogram", "KMeans", "Lookup", "Sepia", "Springs",
+            "Transpose");
     private static final List<String> OTHERS = List.of("Launch", "PathTracer", "FlatPathTracer");
     private static final String OURS = "Lanework";
     private static final int TIMEOUT_MINUTES = 5;
 
     private final Map<String, String> options =
-            new HashMap<>(Map.of("jar", "", "device", "cpu", "scale", "1", "millis", "1500", "aparapi", ""));
+            new HashMap<>(Map.of("jar", "", "device", "cpu", "scale", "1", "millis", "1500", "aparapi", "",
+                    "intel", ""));
     private final List<String> workloads = new ArrayList<>();
 
-    private record Engine(String how, String classPath, List<String> flags) {}
+    private record Engine(String how, String classPath, List<String> flags, Map<String, String> environment) {}
 
     private record Result(double first, double steady, String verdict) {
         boolean isRight() {
@@ -43,7 +47,7 @@ public final class Benchmark {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Benchmark benchmark = new Benchmark();
         if (!benchmark.parse(arguments)) {
-            System.err.println(USAGE + "\nWorkloads: " + String.join(" ", RATED) + " " + String.join(" ", OTHERS));
+            System.err.println(USAGE + "\nWorkloads: " + RATED + " " + OTHERS + "\nThe wide set: " + WIDE);
             System.exit(2);
         }
         System.exit(benchmark.printTable() ? 0 : 1);
@@ -52,7 +56,9 @@ public final class Benchmark {
     private boolean parse(String[] arguments) {
         for (String argument : arguments) {
             String[] option = argument.split("=", 2);
-            if (RATED.contains(argument) || OTHERS.contains(argument)) {
+            if (argument.equals("wide")) {
+                workloads.addAll(WIDE);
+            } else if (RATED.contains(argument) || WIDE.contains(argument) || OTHERS.contains(argument)) {
                 workloads.add(argument);
             } else if (option.length < 2 || options.replace(option[0].replaceFirst("^--", ""), option[1]) == null) {
                 return false;
@@ -68,13 +74,18 @@ public final class Benchmark {
     private Map<String, Engine> engines() {
         Map<String, Engine> engines = new LinkedHashMap<>();
         String device = options.get("device");
-        engines.put("Java threads", new Engine("threads", options.get("jar"), List.of()));
+        engines.put("Java threads", new Engine("threads", options.get("jar"), List.of(), Map.of()));
         if (!options.get("aparapi").isEmpty()) {
             String mode = "-Dcom.aparapi.executionMode=" + (device.equals("cpu") ? "CPU" : "GPU");
-            engines.put("Aparapi", new Engine("kernel", options.get("aparapi"), List.of(mode)));
+            engines.put("Aparapi", new Engine("kernel", options.get("aparapi"), List.of(mode), Map.of()));
+            String intel = options.get("intel");
+            if (!intel.isEmpty()) {
+                engines.put("Aparapi, Intel", new Engine("kernel", options.get("aparapi"), List.of(mode),
+                        Map.of("OCL_ICD_VENDORS", intel + "/etc/OpenCL/vendors", "LD_LIBRARY_PATH", intel + "/lib")));
+            }
         }
         engines.put(OURS, new Engine("kernel", options.get("jar"),
-                List.of("-Dlanework.device=" + device, "-Dlanework.fallback=error")));
+                List.of("-Dlanework.device=" + device, "-Dlanework.fallback=error"), Map.of()));
         return engines;
     }
 
@@ -106,7 +117,7 @@ public final class Benchmark {
             }
             double ratio = fastestPeer / ours.get(workload).steady();
             System.out.println(format("%9.2fx", ratio));
-            if (RATED.contains(workload)) {
+            if (!OTHERS.contains(workload)) {
                 ratios.add(ratio);
                 if (Double.isFinite(aparapi)) {
                     overAparapi.add(aparapi / ours.get(workload).steady());
@@ -134,7 +145,9 @@ public final class Benchmark {
                 "-cp", System.getProperty("java.class.path") + File.pathSeparator + engine.classPath(),
                 "Cell", engine.how(), workload, options.get("scale"), options.get("millis")));
         Path log = Files.createTempFile("lanework-cell", ".log");
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().putAll(engine.environment());
+        Process process = builder.start();
         try {
             if (!process.waitFor(TIMEOUT_MINUTES, TimeUnit.MINUTES)) {
                 return new Result(0, Double.POSITIVE_INFINITY, "timeout");
