@@ -2,8 +2,14 @@
 
 namespace lanework::frontend {
 namespace {
-constexpr std::string_view kernelClass = "com/aparapi/Kernel";
+
+/// The rest of a name that starts with the API's package, under its present name or its old one.
+std::optional<llvm::StringRef> withinApi(llvm::StringRef name) {
+  if (name.consume_front("com/aparapi/") || name.consume_front("com/amd/aparapi/")) return name;
+  return std::nullopt;
 }
+
+} // namespace
 
 const Class& Round::resolve(std::string_view name, const Class* from) const {
   try {
@@ -23,7 +29,12 @@ std::vector<Value> Round::holders() const {
   return live;
 }
 
-bool isKernelApi(const Class& type) { return type.name.starts_with(kernelClass); }
+bool isKernelApi(const Class& type) {
+  constexpr std::array parts{"Kernel",        "KernelTimes", "KernelTransfers", "KernelIds",
+                             "KernelAtomics", "KernelMath",  "KernelArithmetic"};
+  std::optional<llvm::StringRef> name = withinApi(type.name);
+  return name && llvm::is_contained(parts, *name);
+}
 
 bool isLibrary(const Class& type) {
   constexpr std::array packages{"java/", "javax/", "jdk/", "sun/", "kotlin/", "scala/"};
@@ -31,8 +42,9 @@ bool isLibrary(const Class& type) {
 }
 
 const Annotation* findAnnotation(const Member& member, std::string_view name) {
+  std::string wanted = "Kernel$" + std::string(name) + ";";
   for (const Annotation& annotation : member.annotations)
-    if (annotation.descriptor == "L" + std::string(kernelClass) + "$" + std::string(name) + ";") return &annotation;
+    if (withinApi(llvm::StringRef(annotation.descriptor).substr(1)) == wanted) return &annotation;
   return nullptr;
 }
 

@@ -4,6 +4,7 @@ import com.aparapi.Kernel.EXECUTION_MODE;
 import com.aparapi.device.Device;
 import com.aparapi.device.Devices;
 import com.aparapi.device.JavaDevice;
+import com.aparapi.internal.kernel.KernelManager;
 import dev.lanework.bridge.Backend;
 import dev.lanework.settings.Settings;
 import java.util.ArrayList;
@@ -11,10 +12,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** One kernel's execution modes, and the device that follows from them, the range and the settings. */
+/** One kernel's execution modes, and the device that follows from them, the range, preferences and settings. */
 final class DeviceChoice {
     private EXECUTION_MODE mode;
     private final List<EXECUTION_MODE> laterModes = new ArrayList<>(0);
+    /** The preferences that the latest choice was made under; null if the program had stated none. */
+    private List<Device> stated;
 
     /** Starts from {@code com.aparapi.executionMode}. */
     DeviceChoice() {
@@ -75,17 +78,52 @@ final class DeviceChoice {
 
     /** The device to try first. {@code ofRange} is the range's, or null. */
     Device first(Kernel kernel, Device ofRange) {
+        stated = statedFor(kernel);
         if (mode == EXECUTION_MODE.JTP || mode == EXECUTION_MODE.SEQ) {
             return mode == EXECUTION_MODE.JTP ? JavaDevice.THREAD_POOL : JavaDevice.SEQUENTIAL;
         }
         if (ofRange != null) {
             return ofRange;
         }
-        return mode.isOpenCL() ? forMode(kernel) : open(kernel);
+        return mode.isOpenCL() ? forMode(kernel) : preferred(kernel);
+    }
+
+    /** Whether the preferences are still those of the latest choice. */
+    boolean isSettled(Kernel kernel) {
+        return stated == statedFor(kernel);
+    }
+
+    private static List<Device> statedFor(Kernel kernel) {
+        return KernelManager.instance().getPreferences(kernel).statedDevices();
+    }
+
+    private Device preferred(Kernel kernel) {
+        Device device = stated == null ? open(kernel) : nextStated(kernel, 0);
+        if (device == null) {
+            device = open(kernel);
+            Warnings.GENERAL.once("no preferred device is present and allowed, so a kernel runs on " + device);
+        }
+        return device;
+    }
+
+    /** The first stated device from this place on that the kernel can use, or null. */
+    private Device nextStated(Kernel kernel, int from) {
+        for (int place = from; place < stated.size(); place++) {
+            Device device = stated.get(place);
+            boolean usable = device != JavaDevice.ALTERNATIVE_ALGORITHM || kernel.hasFallbackAlgorithm();
+            if (usable && kernel.isAllowDevice(device)) {
+                return device;
+            }
+        }
+        return null;
     }
 
     /** The device to try when a compiled one has declined the kernel. */
     Device after(Kernel kernel, Device declined) {
+        if (stated != null && !mode.isOpenCL()) {
+            Device next = nextStated(kernel, stated.indexOf(declined) + 1);
+            return next != null ? next : java(kernel);
+        }
         Device cpu = Devices.firstOf(Backend.CPU);
         boolean asksForJava = hasLater() && !laterModes.get(0).isOpenCL() && mode.isOpenCL();
         if (cpu != null && !cpu.equals(declined) && !asksForJava && kernel.isAllowDevice(cpu)) {
@@ -106,7 +144,7 @@ final class DeviceChoice {
             advance();
             return first(kernel, null);
         }
-        device = open(kernel);
+        device = preferred(kernel);
         Warnings.GENERAL.once("there is no " + type + " device for that execution mode, so kernels run on " + device);
         followTo(device);
         return device;

@@ -22,7 +22,10 @@ final class JavaBody implements Body {
     }
 
     @Override
-    public Object copyForGroup() {
+    public Object copyForGroup(Object last) {
+        if (last != null && !fields.hasLocalArrays()) {
+            return last;
+        }
         Object copy = snapshot.copyAs(null);
         fields.renewLocalArrays(copy);
         return copy;

@@ -4,8 +4,10 @@ import com.aparapi.device.Device;
 import com.aparapi.device.OpenCLDevice;
 import com.aparapi.exception.CompileFailedException;
 import com.aparapi.exception.QueryFailedException;
+import com.aparapi.internal.kernel.KernelRunner;
 import dev.lanework.bridge.KernelLimits;
 import dev.lanework.bridge.Launcher;
+import dev.lanework.threads.WorkItem;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.Arrays;
@@ -27,7 +29,7 @@ import java.util.List;
  * to arrays and to other objects is visible afterwards. If a work-item throws, {@code execute} throws
  * {@link com.aparapi.exception.AparapiKernelFailedException}.
  */
-public abstract class Kernel extends KernelTransfers implements Cloneable {
+public abstract class Kernel extends KernelTimes implements Cloneable {
     /** Ending a field's name with this means {@link Local}. */
     public static final String LOCAL_SUFFIX = "_$local$";
     /** Ending a field's name with this means {@link Constant}. */
@@ -67,6 +69,40 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
         boolean atomic64() default false;
     }
 
+    /** Has no effect. */
+    @Retention(RetentionPolicy.RUNTIME)
+    protected @interface OpenCLDelegate {}
+
+    /** An entry point that is an object. */
+    public abstract class Entry {
+        /** Makes an entry point of the enclosing kernel. */
+        public Entry() {}
+
+        /** The code of one work-item. */
+        public abstract void run();
+
+        /** Calls {@link #run} for every work-item of the range, and returns the kernel. */
+        public Kernel execute(Range range) {
+            synchronized (Kernel.this) {
+                entryObject = this;
+                return Kernel.this.execute(KernelClass.OBJECT_ENTRY, range);
+            }
+        }
+    }
+
+    /** A work-item's ids. Set them to call {@link Kernel#run} directly, as a debugger or a unit test might. */
+    public final class KernelState extends ItemView {
+        /** Makes a view of the kernel's work-item. */
+        protected KernelState() {
+            super(settableItem());
+        }
+
+        /** Makes a copy, which no kernel follows. */
+        protected KernelState(KernelState original) {
+            super(new WorkItem(original.item));
+        }
+    }
+
     /** The kind of device that a kernel asks for. */
     public enum EXECUTION_MODE {
         /** Leaves the choice to the range and to {@code lanework.device}. */
@@ -95,12 +131,22 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
     private boolean autoCleanUpArrays;
     /** Where the latest call ran, until the execution mode changes. */
     private Device settledDevice;
+    private Entry entryObject;
 
     /** Makes a kernel. Nothing is loaded or compiled until it is needed. */
     public Kernel() {}
 
     /** The code of one work-item. */
     public abstract void run();
+
+    final void runEntryObject() {
+        entryObject.run();
+    }
+
+    /** The ids that this kernel's methods return. A kernel that calls this while it runs is not compiled. */
+    public KernelState getKernelState() {
+        return new KernelState();
+    }
 
     /** Runs work-items 0 to {@code size - 1}, and returns this kernel when all have ended. */
     public synchronized Kernel execute(int size) {
@@ -157,7 +203,7 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
 
     /** Compiles a named entry point now and not at the first call. It never falls back. */
     public synchronized Kernel compile(String entry, Device device) throws CompileFailedException {
-        runner().compile(entry, device);
+        runner().compileAsCall(entry, device);
         return this;
     }
 
@@ -185,6 +231,12 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
         return limits == null ? 0 : limits.privateMemoryBytes();
     }
 
+    /** Three zeros, which mean that the compiled kernel demands no particular group size. */
+    public int[] getKernelCompileWorkGroupSize(Device device) throws QueryFailedException {
+        limitsOn(device);
+        return new int[3];
+    }
+
     private synchronized KernelLimits limitsOn(Device device) throws QueryFailedException {
         try {
             return runner().compile(KernelClass.DEFAULT_ENTRY, device);
@@ -210,7 +262,8 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
 
     /** 1 if the call in progress has been cancelled, else 0. */
     public int getCancelState() {
-        return runner != null && runner.isCancelled() ? 1 : 0;
+        boolean cancelled = runner != null && runner.isCancelled();
+        return cancelled ? KernelRunner.CANCEL_STATUS_TRUE : KernelRunner.CANCEL_STATUS_FALSE;
     }
 
     /** The pass that is running; -2 while a call is being prepared, and -1 between calls. */
@@ -286,7 +339,8 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
 
     /** The device of the latest call, or before that the one that would be tried first. */
     public final Device getTargetDevice() {
-        return settledDevice != null ? settledDevice : runner().choice().first(this, null);
+        DeviceChoice choice = runner().choice();
+        return settledDevice != null && choice.isSettled(this) ? settledDevice : choice.first(this, null);
     }
 
     /** Whether the target device runs compiled code. */
@@ -340,34 +394,18 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
         return runner().choice();
     }
 
-    /** The milliseconds that the latest call took, compiling and copying included; NaN before the first. */
-    public double getExecutionTime() {
-        return runner().times().executionMilliseconds();
-    }
-
-    /** The milliseconds that the latest call spent compiling; NaN before the first. */
-    public synchronized double getConversionTime() {
-        return runner().times().compileMilliseconds();
-    }
-
-    /** The milliseconds of all calls by all instances of this class, on the device of this one's latest call. */
-    public double getAccumulatedExecutionTime() {
-        return getAccumulatedExecutionTimeAllThreads(runner().times().device());
-    }
-
-    /** The milliseconds of all calls on the device by all instances of this class. */
-    public double getAccumulatedExecutionTimeAllThreads(Device device) {
-        return runner().times().totalMilliseconds(device, true);
-    }
-
-    /** The milliseconds of this thread's calls on the device, by all instances of this class. */
-    public double getAccumulatedExecutionTimeCurrentThread(Device device) {
-        return runner().times().totalMilliseconds(device, false);
-    }
-
-    /** The steps of the latest call that took time; null if it ran as Java. */
+    /** The steps of this object's latest call that took time. */
     public synchronized List<ProfileInfo> getProfileInfo() {
         return runner().times().steps();
+    }
+
+    /** Has no effect: compiled code is never stale, and goes when its class does. */
+    public static void invalidateCaches() {}
+
+    /** The class and the execution mode. */
+    @Override
+    public String toString() {
+        return getClass().getName() + " in mode " + getExecutionMode();
     }
 
     /** A work-item's copy sees the original's runner, so that it can cancel, but must never use it as its own. */

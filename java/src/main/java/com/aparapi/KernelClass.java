@@ -1,16 +1,16 @@
 package com.aparapi;
 
-import com.aparapi.device.Device;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** What all instances of one kernel class share. Only the class holds it, so it does not keep a class loader alive. */
 final class KernelClass {
     static final String DEFAULT_ENTRY = "run";
+    /** The method of Kernel itself that runs a {@link Kernel.Entry}. */
+    static final String OBJECT_ENTRY = "runEntryObject";
 
     private static final ClassValue<KernelClass> ALL = new ClassValue<>() {
         @Override
@@ -22,7 +22,6 @@ final class KernelClass {
     private final Class<?> type;
     private final Warnings warnings = new Warnings();
     private final Map<String, Method> entries = new ConcurrentHashMap<>();
-    private final Map<Device, TotalTime> times = new ConcurrentHashMap<>();
     private volatile KernelFields fields;
     private volatile Boolean overridesCreateRange;
 
@@ -45,13 +44,6 @@ final class KernelClass {
         return fields;
     }
 
-    TotalTime timeOn(Device device) {
-        if (!times.containsKey(device)) {
-            times.putIfAbsent(device, new TotalTime());
-        }
-        return times.get(device);
-    }
-
     /** The method of a named entry point; null for {@code run}, which needs no reflection. */
     Method entry(String name) {
         if (DEFAULT_ENTRY.equals(name)) {
@@ -59,7 +51,8 @@ final class KernelClass {
         }
         Method method = name == null ? null : entries.get(name);
         if (method == null) {
-            method = name == null ? null : declared(name);
+            Class<?> below = OBJECT_ENTRY.equals(name) ? Kernel.class.getSuperclass() : Kernel.class;
+            method = declared(name, below);
             if (method == null || Modifier.isStatic(method.getModifiers()) || method.getReturnType() != void.class) {
                 throw new IllegalArgumentException(type.getName() + " has no entry point '" + name
                         + "': it must be an instance method that takes nothing and returns void");
@@ -72,7 +65,7 @@ final class KernelClass {
     boolean overridesCreateRange() {
         if (overridesCreateRange == null) {
             try {
-                overridesCreateRange = declared("createRange", int.class) != null;
+                overridesCreateRange = declared("createRange", Kernel.class, int.class) != null;
             } catch (LinkageError absentClassInSomeSignature) {
                 overridesCreateRange = true;
             }
@@ -80,8 +73,8 @@ final class KernelClass {
         return overridesCreateRange;
     }
 
-    private Method declared(String name, Class<?>... parameters) {
-        for (Class<?> owner = type; owner != Kernel.class; owner = owner.getSuperclass()) {
+    private Method declared(String name, Class<?> below, Class<?>... parameters) {
+        for (Class<?> owner = type; owner != below; owner = owner.getSuperclass()) {
             for (Method method : owner.getDeclaredMethods()) {
                 if (method.getName().equals(name) && Arrays.equals(method.getParameterTypes(), parameters)) {
                     return method;
@@ -89,29 +82,5 @@ final class KernelClass {
             }
         }
         return null;
-    }
-
-    /** The nanoseconds spent in calls on one device. */
-    static final class TotalTime {
-        private final AtomicLong allThreads = new AtomicLong();
-        private final ThreadLocal<long[]> oneThread = new ThreadLocal<>() {
-            @Override
-            protected long[] initialValue() {
-                return new long[1];
-            }
-        };
-
-        void add(long nanoseconds) {
-            allThreads.addAndGet(nanoseconds);
-            oneThread.get()[0] += nanoseconds;
-        }
-
-        long allThreads() {
-            return allThreads.get();
-        }
-
-        long currentThread() {
-            return oneThread.get()[0];
-        }
     }
 }

@@ -76,6 +76,10 @@ final class KernelFields {
         return staticScratch;
     }
 
+    boolean hasLocalArrays() {
+        return !localArrays.isEmpty();
+    }
+
     void renewLocalArrays(Object copy) {
         try {
             for (Field field : localArrays) {

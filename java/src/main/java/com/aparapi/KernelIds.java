@@ -5,6 +5,8 @@ import dev.lanework.threads.WorkItem;
 /** The part of {@link Kernel} that tells a work-item where it is. The compiler knows these methods by name. */
 abstract class KernelIds extends KernelAtomics implements Cloneable {
     private WorkItem item;
+    /** The ids that a program has set, for use outside a call. */
+    private WorkItem itemOutsideCalls;
 
     /** This work-item's position in the range, in dimension 0. */
     protected final int getGlobalId() {
@@ -94,6 +96,7 @@ abstract class KernelIds extends KernelAtomics implements Cloneable {
         try {
             KernelIds copy = (KernelIds) super.clone();
             copy.item = workItem;
+            copy.itemOutsideCalls = null;
             return copy;
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
@@ -102,6 +105,13 @@ abstract class KernelIds extends KernelAtomics implements Cloneable {
 
     /** A lambda or inner object in a field refers to the original kernel, not to a copy: the thread then tells. */
     private WorkItem item() {
-        return item != null ? item : WorkItem.current();
+        return item != null ? item : WorkItem.currentOr(itemOutsideCalls != null ? itemOutsideCalls : WorkItem.ALONE);
+    }
+
+    final WorkItem settableItem() {
+        if (item() == WorkItem.ALONE) {
+            itemOutsideCalls = new WorkItem(WorkItem.ALONE);
+        }
+        return item();
     }
 }

@@ -19,6 +19,10 @@ public class Range {
     private int[] local = {1, 1, 1};
     private int dims;
     private boolean localIsDerived;
+    // What the setters of these names were given, or null. No launch reads them.
+    private Boolean valid;
+    private Integer maxWorkGroupSize;
+    private int[] maxWorkItemSize;
 
     /** Makes a range of one work-item that runs on the device, or on the default one if that is null. */
     public Range(Device device, int dims) {
@@ -236,19 +240,40 @@ public class Range {
 
     /** Whether the sizes agree with each other, and with the limits of the range's device if it has one. */
     public boolean isValid() {
-        return GroupSizes.faultOf(dims, global, local, device) == null;
+        return valid != null ? valid : GroupSizes.faultOf(dims, global, local, device) == null;
+    }
+
+    /** Changes what {@link #isValid} reports. A call checks the sizes all the same. */
+    public void setValid(boolean valid) {
+        this.valid = valid;
     }
 
     /** The most work-items in a group on the range's device. */
     public int getMaxWorkGroupSize() {
+        if (maxWorkGroupSize != null) {
+            return maxWorkGroupSize;
+        }
         return device == null ? MAX_GROUP_SIZE : device.getMaxWorkGroupSize();
+    }
+
+    /** Changes what {@link #getMaxWorkGroupSize} reports. */
+    public void setMaxWorkGroupSize(int maxWorkGroupSize) {
+        this.maxWorkGroupSize = maxWorkGroupSize;
     }
 
     /** The largest local size in each dimension on the range's device. */
     public int[] getMaxWorkItemSize() {
+        if (maxWorkItemSize != null) {
+            return maxWorkItemSize;
+        }
         return device == null
                 ? new int[] {MAX_GROUP_SIZE, MAX_GROUP_SIZE, MAX_GROUP_SIZE}
                 : device.getMaxWorkItemSize();
+    }
+
+    /** Changes what {@link #getMaxWorkItemSize} reports. */
+    public void setMaxWorkItemSize(int[] maxWorkItemSize) {
+        this.maxWorkItemSize = maxWorkItemSize;
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.aparapi.device.JavaDevice;
 import com.aparapi.device.OpenCLDevice;
 import com.aparapi.exception.AparapiJNIException;
 import com.aparapi.exception.CompileFailedException;
+import com.aparapi.internal.kernel.KernelManager;
 import dev.lanework.bridge.BadRangeException;
 import dev.lanework.bridge.DeclinedException;
 import dev.lanework.bridge.DeviceFailedException;
@@ -24,7 +25,7 @@ final class Runner {
     private final Kernel kernel;
     private final KernelClass kernelClass;
     private final DeviceChoice choice = new DeviceChoice();
-    private final CallTimes times;
+    private final CallTimes times = new CallTimes();
     private Range lastDefaultRange;
     private volatile Launcher launcher;
     private volatile boolean cancelled;
@@ -33,7 +34,6 @@ final class Runner {
     Runner(Kernel kernel) {
         this.kernel = kernel;
         kernelClass = KernelClass.of(kernel);
-        times = new CallTimes(kernelClass);
     }
 
     boolean belongsTo(Kernel owner) {
@@ -84,7 +84,7 @@ final class Runner {
         } finally {
             javaPass = Launcher.IDLE;
             setCancelled(false);
-            times.stop(device, launcher);
+            times.stop(kernel, device, launcher);
         }
     }
 
@@ -107,6 +107,7 @@ final class Runner {
 
     private Device fallBack(Device declined, String reason, boolean strict) {
         String name = kernel.getClass().getName();
+        KernelManager.instance().getPreferences(kernel).markDeviceFailed(declined);
         if (strict) {
             throw new IllegalStateException(
                     name + " cannot run on " + declined + ", and lanework.fallback=error: " + reason);
@@ -141,6 +142,13 @@ final class Runner {
         }
     }
 
+    /** Compiles, and counts that in the profile as a call. */
+    void compileAsCall(String entry, Device device) throws CompileFailedException {
+        times.start();
+        compile(entry, device);
+        times.stop(kernel, device, launcher);
+    }
+
     /** Null for a Java device, which has nothing to compile. */
     KernelLimits compile(String entry, Device device) throws CompileFailedException {
         if (device == null) {
@@ -160,7 +168,7 @@ final class Runner {
 
     private Launcher launcher() {
         if (launcher == null) {
-            launcher = new Launcher();
+            launcher = new Launcher(Boolean.getBoolean("com.aparapi.enableShowGeneratedOpenCL"));
             launcher.setCancelled(cancelled);
         }
         return launcher;

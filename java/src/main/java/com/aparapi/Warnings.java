@@ -19,8 +19,13 @@ final class Warnings {
 
     /** Prints the text unless something was printed for the same reason. */
     synchronized void once(String reason, String text) {
-        if (reasons.size() < MOST && reasons.add(reason)) {
+        if (reasons.size() < MOST && reasons.add(reason) && !isSilenced()) {
             System.err.println("lanework: " + text);
         }
+    }
+
+    private static boolean isSilenced() {
+        String level = System.getProperty(Config.getLoggerName(), "").strip();
+        return level.equalsIgnoreCase("SEVERE") || level.equalsIgnoreCase("OFF");
     }
 }

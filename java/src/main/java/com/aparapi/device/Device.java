@@ -1,7 +1,8 @@
 package com.aparapi.device;
 
 import com.aparapi.Range;
-import dev.lanework.bridge.Backend;
+import com.aparapi.internal.kernel.KernelManager;
+import java.util.List;
 
 /** Something that runs kernels. A range made by a device runs on it. Devices are equal if their ids are. */
 public abstract class Device implements Comparable<Device> {
@@ -42,17 +43,16 @@ public abstract class Device implements Comparable<Device> {
     /** Makes a device of unknown type. */
     public Device() {}
 
-    /** The device that kernels run on where the choice is open. */
+    /** The first device that the {@link KernelManager} prefers. */
     public static Device best() {
-        Device device = Devices.named();
-        if (device == null) {
-            device = Devices.firstOf(Backend.CPU);
-        }
-        return device != null ? device : JavaDevice.THREAD_POOL;
+        return KernelManager.instance().bestDevice();
     }
 
-    /** The graphics card with the most compute units, or null. */
+    /** The first graphics card that the program prefers; with no preferences, the largest. Null if there is none. */
     public static Device bestGPU() {
+        if (stated() != null) {
+            return firstGPU();
+        }
         OpenCLDevice best = null;
         for (OpenCLDevice device : OpenCLDevice.listDevices(TYPE.GPU)) {
             if (best == null || device.getMaxComputeUnits() > best.getMaxComputeUnits()) {
@@ -62,9 +62,28 @@ public abstract class Device implements Comparable<Device> {
         return best;
     }
 
-    /** The first compiled device of a kind, or null. */
+    /** The first accelerator of another kind, or null. */
+    public static Device bestACC() {
+        return first(TYPE.ACC);
+    }
+
+    /** The first device of a kind, among those that the program prefers if it has stated any; or null. */
     public static Device first(TYPE type) {
-        return Devices.firstOfType(type);
+        List<Device> stated = stated();
+        if (stated == null) {
+            Device java = JavaDevice.ofType(type);
+            return java != null ? java : Devices.firstOfType(type);
+        }
+        for (Device device : stated) {
+            if (device.getType() == type) {
+                return device;
+            }
+        }
+        return null;
+    }
+
+    private static List<Device> stated() {
+        return KernelManager.instance().getDefaultPreferences().statedDevices();
     }
 
     /** The first graphics card, or null. */
@@ -88,6 +107,16 @@ public abstract class Device implements Comparable<Device> {
         return type;
     }
 
+    /** Changes the kind that this object reports. */
+    public void setType(TYPE type) {
+        this.type = type;
+    }
+
+    /** Changes the number that this object reports. */
+    public void setMaxWorkItemDimensions(int maxWorkItemDimensions) {
+        this.maxWorkItemDimensions = maxWorkItemDimensions;
+    }
+
     /** The most dimensions in a range. */
     public int getMaxWorkItemDimensions() {
         return maxWorkItemDimensions;
@@ -106,6 +135,11 @@ public abstract class Device implements Comparable<Device> {
     /** The largest local size in each dimension. */
     public int[] getMaxWorkItemSize() {
         return maxWorkItemSize;
+    }
+
+    /** Changes the three limits that ranges are derived from and checked against. */
+    public void setMaxWorkItemSize(int[] maxWorkItemSize) {
+        this.maxWorkItemSize = maxWorkItemSize;
     }
 
     /** A 1-D range on this device, with a derived local size. */

@@ -26,6 +26,16 @@ public final class Devices {
         return DEVICES.get(backend.ordinal());
     }
 
+    /** Every device as a new object on a new platform, configured and otherwise as its driver describes it. */
+    public static List<OpenCLDevice> listAfresh() {
+        List<OpenCLDevice> devices = new ArrayList<>();
+        for (Backend backend : BACKENDS) {
+            devices.addAll(wrap(backend));
+        }
+        devices.forEach(OpenCLDevice::configure);
+        return devices;
+    }
+
     private static List<OpenCLDevice> wrap(Backend backend) {
         Map<String, OpenCLPlatform> platforms = new HashMap<>();
         List<OpenCLDevice> devices = new ArrayList<>();
@@ -95,6 +105,15 @@ public final class Devices {
         return null;
     }
 
+    /** The device that kernels run on where the choice is open. */
+    public static Device best() {
+        Device device = named();
+        if (device == null) {
+            device = firstOf(Backend.CPU);
+        }
+        return device != null ? device : JavaDevice.THREAD_POOL;
+    }
+
     /** The device that {@code lanework.device} names, or null for {@code auto}. Throws if it is missing. */
     public static Device named() {
         Settings.DeviceName name = Settings.device();
@@ -110,7 +129,8 @@ public final class Devices {
             }
         }
         throw new IllegalStateException("lanework.device asks for '" + name + "', which is missing. Found: "
-                + String.join("; ", found()) + ". Missing: " + String.join("; ", missing()) + ".");
+                + String.join("; ", found())
+                + (missing().isEmpty() ? "" : ". Missing: " + String.join("; ", missing())) + ".");
     }
 
     private static List<String> found() {

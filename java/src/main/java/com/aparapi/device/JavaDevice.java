@@ -25,6 +25,12 @@ public class JavaDevice extends Device implements Comparable<Device> {
         Arrays.fill(maxWorkItemSize, MAX_GROUP_SIZE);
     }
 
+    /** The Java device of a kind, or null. It is not for programs. */
+    public static JavaDevice ofType(TYPE type) {
+        return type == TYPE.JTP ? THREAD_POOL
+                : type == TYPE.SEQ ? SEQUENTIAL : type == TYPE.ALT ? ALTERNATIVE_ALGORITHM : null;
+    }
+
     @Override
     public String getShortDescription() {
         return name;

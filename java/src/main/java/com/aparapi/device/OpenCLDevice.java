@@ -27,6 +27,8 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
     private static volatile IOpenCLDeviceConfigurator configurator;
 
     private final OpenCLPlatform platform;
+    private final long id;
+    /** Null in an object that a program made. */
     private final NativeDevice device;
     private final AtomicBoolean configuring = new AtomicBoolean();
     private volatile String name;
@@ -36,8 +38,17 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
     private volatile long maxAllocation;
     private volatile boolean sharedMemory = true;
 
+    /** Makes a stand-in, for testing code that selects or configures devices. It cannot run a kernel. */
+    public OpenCLDevice(OpenCLPlatform platform, long id, TYPE type) {
+        this.platform = platform;
+        this.id = id;
+        this.type = type;
+        device = null;
+    }
+
     OpenCLDevice(OpenCLPlatform platform, NativeDevice device) {
         this.platform = platform;
+        id = (device.backend().ordinal() + 1L) << Integer.SIZE | device.index();
         this.device = device;
         type = device.kind() == NativeDevice.Kind.CPU ? TYPE.CPU
                 : device.kind() == NativeDevice.Kind.GPU ? TYPE.GPU : TYPE.ACC;
@@ -123,6 +134,9 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
 
     /** The engine's side of this device. It is not for programs. */
     public NativeDevice nativeDevice() {
+        if (device == null) {
+            throw new IllegalArgumentException(this + " cannot run kernels: use a device from listDevices");
+        }
         return device;
     }
 
@@ -198,17 +212,20 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
 
     @Override
     public long getDeviceId() {
-        return (device.backend().ordinal() + 1L) << Integer.SIZE | device.index();
+        return id;
     }
 
     @Override
     public String getShortDescription() {
-        return platform.getVendor() + "<" + type + ">";
+        return (platform == null ? "" : platform.getVendor()) + "<" + type + ">";
     }
 
     /** The value of {@code lanework.device} that chooses this device, and its name. */
     @Override
     public String toString() {
+        if (device == null) {
+            return "stand-in device " + id;
+        }
         return Devices.settingOf(device.backend()) + (device.backend() == Backend.CPU ? "" : ":" + device.index())
                 + " (" + getName() + ")";
     }

@@ -26,10 +26,13 @@ public final class Launcher {
     }
 
     private final long handle = create();
+    private final boolean showsOpenCL;
     private Program program;
     private volatile boolean cancelled;
 
-    public Launcher() {
+    /** {@code showsOpenCL} adds that stage to the dump of the programs that this launcher is first to compile. */
+    public Launcher(boolean showsOpenCL) {
+        this.showsOpenCL = showsOpenCL;
         Program.CLEANER.register(this, new Release(handle));
     }
 
@@ -108,7 +111,7 @@ public final class Launcher {
 
     private long programFor(Object kernel, String entry) {
         if (program == null || program.kernelClass != kernel.getClass() || !program.entry.equals(entry)) {
-            program = Program.of(kernel.getClass(), entry);
+            program = Program.of(kernel.getClass(), entry, showsOpenCL);
         }
         return program.handle;
     }

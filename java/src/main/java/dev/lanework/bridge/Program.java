@@ -19,23 +19,23 @@ final class Program {
     final String entry;
     final long handle;
 
-    private Program(Class<?> kernelClass, String entry) {
+    private Program(Class<?> kernelClass, String entry, boolean showsOpenCL) {
         this.kernelClass = kernelClass;
         this.entry = entry;
         boolean audit = Boolean.parseBoolean(System.getProperty("lanework.audit", "").strip());
         String dump = System.getProperty("lanework.dump", "");
-        if (Boolean.getBoolean("com.aparapi.enableShowGeneratedOpenCL")) {
+        if (showsOpenCL) {
             dump = dump.concat(",opencl");
         }
         handle = create(entry, dump, audit);
         CLEANER.register(this, new Release(handle));
     }
 
-    static Program of(Class<?> kernelClass, String entry) {
+    static Program of(Class<?> kernelClass, String entry, boolean showsOpenCL) {
         Map<String, Program> programs = PROGRAMS.get(kernelClass);
         Program program = programs.get(entry);
         if (program == null) {
-            programs.putIfAbsent(entry, new Program(kernelClass, entry));
+            programs.putIfAbsent(entry, new Program(kernelClass, entry, showsOpenCL));
             program = programs.get(entry);
         }
         return program;

@@ -8,63 +8,70 @@ import java.util.concurrent.atomic.AtomicInteger;
  * One work-group. A runner is a thread that takes the group's unstarted items one after another. When an item waits at
  * a barrier while others are unstarted, another runner starts, so only kernels that use barriers pay a thread an item.
  * The runners are the parties of a phaser; one with nothing left leaves it, so a returned item counts as arrived.
+ * One object serves a thread's groups in turn, and a group that needs no second runner allocates nothing.
  */
 final class Group implements Runnable {
     private final Launch launch;
     private final Body body;
-    private final long index;
     private final int pass;
-    private final Object prototype;
     private final AtomicInteger nextItem = new AtomicInteger();
     private final AtomicBoolean usesBarriers = new AtomicBoolean();
-    private final Phaser runners = new Phaser(1);
     private final Helpers helpers = new Helpers();
+    private final Runner first;
+    private long index;
+    private Object prototype;
+    /** Null while the first runner is the only one. */
+    private Phaser runners;
 
-    Group(Launch launch, Body body, long index, int pass) {
+    Group(Launch launch, Body body, int pass) {
         this.launch = launch;
         this.body = body;
-        this.index = index;
         this.pass = pass;
-        prototype = body.copyForGroup();
+        first = new Runner();
     }
 
-    /** Runs the whole group, on this thread and to begin with on {@code threads - 1} others. */
-    void complete(int threads) {
+    /** Runs the groups from {@code from} to before {@code to}. Each starts on {@code threads}, this one included. */
+    void complete(long from, long to, int threads) {
+        WorkItem outer = WorkItem.swapCurrent(first.item);
         try {
+            for (index = from; index < to && !launch.hasFailed(); index++) {
+                completeOne(threads);
+            }
+        } finally {
+            WorkItem.swapCurrent(outer);
+        }
+    }
+
+    private void completeOne(int threads) {
+        nextItem.lazySet(0);
+        try {
+            prototype = body.copyForGroup(prototype);
             for (int started = 1; started < threads; started++) {
                 addRunner();
             }
-        } finally {
-            run();
+        } catch (RuntimeException | Error thrown) {
+            first.item.moveToGroup(index);
+            first.item.moveTo(0);
+            launch.fail(first.item, thrown);
+        }
+        first.runItems();
+        if (runners != null) {
             helpers.join();
-            if (usesBarriers.get()) {
+            runners = null;
+            if (usesBarriers.getAndSet(false)) {
                 launch.releaseThreads();
             }
         }
     }
 
-    /** The life of one runner. */
+    /** The life of a runner other than the first. */
     @Override
     public void run() {
-        WorkItem item = launch.newItem(this, index, pass);
-        WorkItem outer = WorkItem.swapCurrent(item);
-        launch.takeTurn();
+        Runner runner = new Runner();
+        WorkItem outer = WorkItem.swapCurrent(runner.item);
         try {
-            Object copy = null;
-            while (!launch.hasFailed()) {
-                int localIndex = nextItem.getAndIncrement();
-                if (localIndex >= launch.groupSize()) {
-                    break;
-                }
-                item.moveTo(localIndex);
-                copy = body.copyForItem(prototype, item, copy);
-                body.run(copy);
-            }
-        } catch (Throwable thrown) {
-            launch.fail(item, thrown);
+            runner.runItems();
         } finally {
-            launch.endTurn();
-            runners.arriveAndDeregister();
             WorkItem.swapCurrent(outer);
         }
     }
@@ -78,7 +85,9 @@ final class Group implements Runnable {
                 }
                 addRunner();
             }
-            runners.arriveAndAwaitAdvance();
+            if (runners != null) {
+                runners.arriveAndAwaitAdvance();
+            }
         } finally {
             launch.takeTurn();
         }
@@ -88,12 +97,54 @@ final class Group implements Runnable {
     }
 
     private void addRunner() {
+        if (runners == null) {
+            runners = new Phaser(1);
+        }
         runners.register();
         try {
             helpers.start(this);
         } catch (OutOfMemoryError e) {
             runners.arriveAndDeregister();
             throw e;
+        }
+    }
+
+    private final class Runner {
+        final WorkItem item = launch.newItem(Group.this, pass);
+        private Object copy;
+        private Object copiedFrom;
+
+        void runItems() {
+            item.moveToGroup(index);
+            if (copiedFrom != prototype) {
+                copiedFrom = prototype;
+                copy = null;
+            }
+            launch.takeTurn();
+            try {
+                for (int next = take(); next < launch.groupSize() && !launch.hasFailed(); next = take()) {
+                    item.moveTo(next);
+                    copy = body.copyForItem(prototype, item, copy);
+                    body.run(copy);
+                }
+            } catch (Throwable thrown) {
+                launch.fail(item, thrown);
+            } finally {
+                launch.endTurn();
+                if (runners != null) {
+                    runners.arriveAndDeregister();
+                }
+            }
+        }
+
+        /** A runner that is alone needs no atomic step, which would cost more than a small work-item. */
+        private int take() {
+            if (runners != null) {
+                return nextItem.getAndIncrement();
+            }
+            int next = nextItem.get();
+            nextItem.lazySet(next + 1);
+            return next;
         }
     }
 

@@ -68,8 +68,8 @@ public final class Launch {
         return groupSize;
     }
 
-    WorkItem newItem(Group group, long groupIndex, int pass) {
-        return new WorkItem(group, globalSize, localSize, groupIndex, pass);
+    WorkItem newItem(Group group, int pass) {
+        return new WorkItem(group, globalSize, localSize, pass);
     }
 
     boolean hasFailed() {
@@ -113,21 +113,9 @@ public final class Launch {
 
         @Override
         public void run() {
+            Group group = new Group(Launch.this, body, pass);
             for (long first = nextGroup.getAndAdd(chunk); first < groupCount; first = nextGroup.getAndAdd(chunk)) {
-                for (long index = first; index < Math.min(first + chunk, groupCount); index++) {
-                    if (hasFailed()) {
-                        return;
-                    }
-                    runGroup(index);
-                }
-            }
-        }
-
-        private void runGroup(long index) {
-            try {
-                new Group(Launch.this, body, index, pass).complete(threadsPerGroup);
-            } catch (RuntimeException | Error e) {
-                fail(newItem(null, index, pass), e);
+                group.complete(first, Math.min(first + chunk, groupCount), threadsPerGroup);
             }
         }
     }

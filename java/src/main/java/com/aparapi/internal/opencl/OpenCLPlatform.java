@@ -1,5 +1,6 @@
 package com.aparapi.internal.opencl;
 
+import com.aparapi.device.Devices;
 import com.aparapi.device.OpenCLDevice;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,10 +28,14 @@ public class OpenCLPlatform {
         this.name = name;
     }
 
-    /** The platforms that have devices. */
+    /** The platforms that have devices, as new objects: only the configurator has changed their devices. */
     public static List<OpenCLPlatform> getUncachedOpenCLPlatforms() {
+        return platformsOf(Devices.listAfresh());
+    }
+
+    private static List<OpenCLPlatform> platformsOf(List<OpenCLDevice> devices) {
         List<OpenCLPlatform> platforms = new ArrayList<>();
-        for (OpenCLDevice device : OpenCLDevice.listDevices(null)) {
+        for (OpenCLDevice device : devices) {
             if (!platforms.contains(device.getOpenCLPlatform())) {
                 platforms.add(device.getOpenCLPlatform());
             }
@@ -40,7 +45,7 @@ public class OpenCLPlatform {
 
     /** The platforms that have devices. */
     public List<OpenCLPlatform> getOpenCLPlatforms() {
-        return getUncachedOpenCLPlatforms();
+        return platformsOf(OpenCLDevice.listDevices(null));
     }
 
     /** Adds a device to this platform. */

@@ -1,0 +1,77 @@
+package com.aparapi;
+
+import java.util.TreeSet;
+
+/** The {@code com.aparapi.*} system properties, as they were when this class was first used. */
+public class Config {
+    /** What each property's name starts with. */
+    protected static final String propPkgName = "com.aparapi";
+
+    /** The execution modes that kernels start with, between commas; or null. */
+    public static final String executionMode = System.getProperty(nameOf("executionMode"));
+    /** Prints the device of each call. */
+    public static final boolean enableExecutionModeReporting = isSet("enableExecutionModeReporting");
+    /** Prints the OpenCL C that is made for an OpenCL device. */
+    public static final boolean enableShowGeneratedOpenCL = isSet("enableShowGeneratedOpenCL");
+    /** Prints the mean times of each kernel class when the JVM ends. */
+    public static final boolean dumpProfilesOnExit = isSet("dumpProfilesOnExit");
+    /** Prints the times of each call. */
+    public static final boolean dumpProfileOnExecution = isSet("dumpProfileOnExecution");
+    /** Prints the properties that are set. */
+    public static final boolean dumpFlags = isSet("dumpFlags");
+
+    // Programs may read the rest. They have no effect: profiling and every construct of the language are always on.
+    public static final boolean useAgent = isSet("useAgent");
+    public static final boolean disableUnsafe = isSet("disableUnsafe");
+    public static final boolean enableProfiling = isSet("enableProfiling");
+    public static final boolean enableProfilingCSV = isSet("enableProfilingCSV");
+    public static final boolean enableVerboseJNI = isSet("enableVerboseJNI");
+    public static final boolean enableVerboseJNIOpenCLResourceTracking =
+            isSet("enableVerboseJNIOpenCLResourceTracking");
+    public static final boolean enableAtomic32 = isSet("enableAtomic32");
+    public static final boolean enableAtomic64 = isSet("enableAtomic64");
+    public static final boolean enableByteWrites = isSet("enableByteWrites");
+    public static final boolean enableDoubles = isSet("enableDoubles");
+    public static final boolean verboseComparitor = isSet("verboseComparitor");
+    public static final boolean enableInstructionDecodeViewer = isSet("enableInstructionDecodeViewer");
+    public static final boolean enableGETSTATIC = true;
+    public static final boolean enablePUTFIELD = isSet("enable.PUTFIELD");
+    public static final boolean enablePUTSTATIC = isSet("enable.PUTSTATIC");
+    public static final boolean enableINVOKEINTERFACE = isSet("enable.INVOKEINTERFACE");
+    public static final boolean enableMONITOR = isSet("enable.MONITOR");
+    public static final boolean enableNEW = isSet("enable.NEW");
+    public static final boolean enableATHROW = isSet("enable.ATHROW");
+    public static final boolean enableARRAYLENGTH = isSet("enable.ARRAYLENGTH");
+    public static final boolean enableSWITCH = isSet("enable.SWITCH");
+    public static final boolean enableARETURN = !isSet("disable.ARETURN");
+    public static final boolean enableARRAY = !isSet("disable.ARRAY");
+    public static final boolean enableMETHODARRAYPASSING = !isSet("disable.METHODARRAYPASSING");
+    public static boolean enableShowFakeLocalVariableTable = isSet("enableShowFakeLocalVariableTable");
+    public static String instructionListenerClassName = System.getProperty(nameOf("instructionListenerClass"));
+
+    static {
+        if (dumpFlags) {
+            for (String name : new TreeSet<>(System.getProperties().stringPropertyNames())) {
+                if (name.startsWith(nameOf("")) || name.startsWith("lanework.")) {
+                    System.out.println(name + "=" + System.getProperty(name));
+                }
+            }
+        }
+    }
+
+    /** Makes an object with no state. */
+    public Config() {}
+
+    /** The name of the property whose values {@code SEVERE} and {@code OFF} silence warnings. */
+    public static String getLoggerName() {
+        return nameOf("logLevel");
+    }
+
+    private static boolean isSet(String property) {
+        return Boolean.getBoolean(nameOf(property));
+    }
+
+    private static String nameOf(String property) {
+        return propPkgName + "." + property;
+    }
+}
