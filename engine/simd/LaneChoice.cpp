@@ -1,8 +1,10 @@
 #include "simd/LaneChoice.h"
 
+#include "analysis/InnerLoops.h"
 #include "ir/Markers.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace lanework {
 namespace {
@@ -10,8 +12,12 @@ namespace {
 using llvm::BasicBlock;
 using llvm::Instruction;
 
-constexpr double tripsOfLoop = 8;
-constexpr unsigned deepestWeighedLoop = 4;
+constexpr double tripsOfLoop = 32;
+constexpr unsigned deepestWeighedLoop = 3;
+/// Of an instruction in a loop that LLVM vectorises, with its share of the leftover iterations.
+constexpr double costInStep = 1.25;
+/// Addresses this far apart share a set of the first-level cache, which holds `cacheWays` lines.
+constexpr uint64_t cacheWayBytes = 4096, cacheWays = 8;
 /// Vector instructions, beyond which more lanes cost more to compile and to fetch than they gain.
 constexpr double maxCodeSize = 2400;
 /// Of all lanes together: half of a typical second-level cache.
@@ -40,6 +46,28 @@ bool isVector(const Divergence& divergence, const llvm::Value* value) { return d
 /// Registers that a register's worth of lanes need for it.
 double registersFor(const llvm::Value* value) { return value->getType()->getScalarSizeInBits() == 64 ? 2 : 1; }
 
+// Lanes that each walk a row keep a line of each array in the cache. If the rows are a large power of two apart, those
+// lines compete for a few sets. A stride that is not known may be such a power.
+unsigned lanesThatFitCache(const Divergence& divergence) {
+  uint64_t lanes = maxLanes;
+  for (const llvm::Loop* loop : divergence.order().loops().getLoopsInPreorder()) {
+    llvm::SmallPtrSet<const llvm::Value*, 4> arrays;
+    uint64_t spacing = 1;
+    for (const BasicBlock* block : loop->isInnermost() ? loop->getBlocks() : llvm::ArrayRef<BasicBlock*>()) {
+      for (const Instruction& element : *block) {
+        Shape shape = divergence.shapeOf(&element);
+        if (markerOf(&element) != Marker::Element || (!shape.scale && std::abs(shape.stride) < 64)) continue;
+
+        arrays.insert(element.getOperand(0));
+        spacing =
+            std::max(spacing, shape.scale ? cacheWayBytes : std::gcd(uint64_t(std::abs(shape.stride)), cacheWayBytes));
+      }
+    }
+    if (!arrays.empty()) lanes = std::min(lanes, cacheWays * (cacheWayBytes / spacing) / arrays.size());
+  }
+  return llvm::bit_floor(lanes);
+}
+
 class Estimate {
 public:
   Estimate(const Divergence& divergence, const VectorUnit& unit)
@@ -47,6 +75,8 @@ public:
     for (const BasicBlock* block : divergence.order().blocks()) {
       bool idles = isInDivergentLoop(block);
       if (idles) divergent_.insert(block);
+      const llvm::Loop* loop = loops_.getLoopFor(block);
+      bool isInStep = loop && loop->getHeader() == block && walksArraysInStep(*loop);
       for (const Instruction& instruction : *block) {
         positions_[&instruction] = instructions_.size();
         instructions_.push_back(&instruction);
@@ -56,7 +86,7 @@ public:
           continue;
         double weight = weightOf(instruction), cost = vectorCostOf(instruction);
         // A check's comparison is counted already.
-        if (!isCheck(&instruction)) scalarCost += weight * unit.registerLanes();
+        if (!isCheck(&instruction)) scalarCost += weight * (isInStep ? costInStep : unit.registerLanes());
         vectorCost += weight * cost * (idles ? 2 : 1);
         if (idles) divergentCost += weight * cost * 2;
         if (isVector(divergence, &instruction)) codeSize += cost;
@@ -152,9 +182,13 @@ unsigned chooseLanes(const Divergence& divergence, const VectorUnit& unit, uint6
   Estimate estimate(divergence, unit);
   if (estimate.vectorCost > estimate.scalarCost || privateBytes * unit.registerLanes() > maxPrivateBytes) return 1;
 
+  unsigned cachedLanes = lanesThatFitCache(divergence);
+  if (cachedLanes < cacheWays) return 1;
+
   bool hasLoops = !divergence.order().loops().empty();
   bool mostlyDivergent = estimate.divergentCost > estimate.vectorCost / 2;
-  unsigned limit = std::min(maxLanes / unit.registerLanes(), hasLoops && !mostlyDivergent ? 8U : 4U);
+  unsigned limit = std::min((mostlyDivergent ? maxLanes / 2 : maxLanes) / unit.registerLanes(),
+                            hasLoops && !mostlyDivergent ? 8U : 4U);
   // At the end of a row, a stride that is only likely fails, and each lane then costs a scalar access.
   if (estimate.guessesStrides) limit = std::min(limit, 4U);
   double pressure = estimate.pressure();
@@ -165,7 +199,7 @@ unsigned chooseLanes(const Divergence& divergence, const VectorUnit& unit, uint6
   };
   unsigned registers = 1;
   while (registers < limit && fits(2 * registers)) registers *= 2;
-  return registers * unit.registerLanes();
+  return std::min(registers * unit.registerLanes(), cachedLanes);
 }
 
 } // namespace lanework

@@ -162,11 +162,25 @@ private:
     auto storeMasked = [&] {
       return tagged(builder_.CreateMaskedStore(inMemoryOrder(stored()), above(0), alignment_, inMemoryOrder(mask)));
     };
+    if (access_.hasMetadata(llvm::LLVMContext::MD_nontemporal)) return stream();
     if (builder_.isFull()) return storeAll();
     if (builder_.unit().hasMaskRegisters) return storeMasked();
     if (isInterleaved(access_) && stride_ == 1)
       return store(builder_.CreateSelect(mask, stored(), load(type_, above(0))), above(0));
     return builder_.choose(builder_.all(mask), storeAll, [&] { return canMask() ? storeMasked() : oneByOne(); });
+  }
+
+  // A streaming store needs an alignment that the JVM does not promise.
+  Value* stream() {
+    constexpr unsigned alignment = 16;
+    Value *address = above(0), *values = stored();
+    Value* misalignment = builder_.CreateAnd(builder_.CreatePtrToInt(address, builder_.getInt64Ty()), alignment - 1);
+    auto storePastCache = [&] {
+      llvm::StoreInst* wide = builder_.CreateAlignedStore(values, address, llvm::Align(alignment));
+      wide->copyMetadata(access_);
+      return wide;
+    };
+    return builder_.choose(builder_.CreateIsNull(misalignment), storePastCache, [&] { return store(values, address); });
   }
 
   Value* scatter() {

@@ -10,6 +10,7 @@
 #include "simd/PrivateMemory.h"
 
 #include "simd/Scalar.h"
+#include "simd/Streams.h"
 #include "simd/Widen.h"
 
 #include <llvm/Transforms/Scalar/ADCE.h>
@@ -37,8 +38,9 @@ Prepared prepare(llvm::Function& step, unsigned lanes, bool mayDecline) {
 
 } // namespace
 
-std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const VectorUnit& unit, bool mayDecline) {
-  Prepared prepared = prepare(step, lanes, mayDecline);
+std::optional<VectorStep> vectorise(llvm::Function& step, const VectorUnit& unit, const VectorOptions& options) {
+  unsigned lanes = options.lanes;
+  Prepared prepared = prepare(step, lanes, options.mayDecline);
   VectorStep result{&step, prepared.privateBytes, prepared.interior.declines};
   if (lanes == 1) {
     lowerToScalar(step);
@@ -46,6 +48,7 @@ std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const 
     Divergence divergence(*parameterOf(step, StepParameter::Lane), lanes);
     if (!canWiden(divergence)) return std::nullopt;
     hoistChecks(divergence);
+    if (options.streams) markStreamingStores(divergence);
     result.function = widen(step, divergence, lanes, unit);
   }
   if (result.function != &step) step.eraseFromParent();
@@ -62,9 +65,9 @@ Preference preferredLanes(llvm::Function& step, const VectorUnit& unit, bool may
   unsigned lanes = unit.registerLanes();
   Prepared prepared = prepare(step, lanes, mayDecline);
   Divergence divergence(*parameterOf(step, StepParameter::Lane), lanes);
-  if (!canWiden(divergence)) return {1, false};
+  if (!canWiden(divergence)) return {};
   return {std::min(chooseLanes(divergence, unit, prepared.privateBytes / lanes), prepared.interior.laneLimit),
-          prepared.interior.declines};
+          prepared.interior.declines, streamedBytes(divergence)};
 }
 
 } // namespace lanework

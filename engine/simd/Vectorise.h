@@ -7,6 +7,14 @@
 
 namespace lanework {
 
+struct VectorOptions {
+  unsigned lanes;
+  /// As in simd/Interior.h.
+  bool mayDecline;
+  /// As in simd/Streams.h.
+  bool streams;
+};
+
 struct VectorStep {
   llvm::Function* function;
   /// A multiple of frameAlignment.
@@ -16,13 +24,15 @@ struct VectorStep {
 };
 
 /// Uses up `step`. Empty if that many lanes cannot run it; one lane always can.
-std::optional<VectorStep> vectorise(llvm::Function& step, unsigned lanes, const VectorUnit& unit, bool mayDecline);
+std::optional<VectorStep> vectorise(llvm::Function& step, const VectorUnit& unit, const VectorOptions& options);
 
 struct Preference {
   /// The number that is likely to be fastest.
-  unsigned lanes;
+  unsigned lanes = 1;
   /// Whether vectors at the ends of a row are slower than the others.
-  bool hasEdges;
+  bool hasEdges = false;
+  /// For each work-item, as in simd/Streams.h.
+  unsigned streamedBytes = 0;
 };
 
 /// Uses up `step`, which is made for one register's lanes.

@@ -8,6 +8,8 @@
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <fstream>
+
 namespace lanework {
 namespace {
 
@@ -16,6 +18,21 @@ constexpr unsigned minLanes = 4;
 /// A range is cut into at least this many vectors if it can be, so that every thread gets some.
 constexpr double minVectors = 32;
 constexpr unsigned minVectorsBetweenEdges = 16;
+
+/// Each call of an entry that streams ends with a fence, which a short row would not pay for.
+constexpr int32_t minStreamedRow = 8192;
+
+double itemsIn(const Grid& grid) { return double(grid.global[0]) * grid.global[1] * grid.global[2]; }
+
+// sysconf gives the sum over a socket, which on AMD is many times what one core can reach.
+bool overflowsCache(double bytes) {
+  static const double cacheBytes = [] {
+    double kibibytes = 0;
+    std::ifstream("/sys/devices/system/cpu/cpu0/cache/index3/size") >> kibibytes;
+    return 1024 * kibibytes;
+  }();
+  return cacheBytes > 0 && bytes >= 2 * cacheBytes;
+}
 
 struct Routine {
   size_t scratchBytes;
@@ -54,12 +71,16 @@ struct CpuKernel::State {
       Variant trial{.lanes = least, .group = runsByGroup() ? std::optional(grid.local) : std::nullopt};
       preferred = preferredLanes(makeStep(*copyModule(), trial), processor.unit(), trial.mayDecline());
     }
-    double items = double(grid.global[0]) * grid.global[1] * grid.global[2];
+
     unsigned lanes = std::min(preferred->lanes, llvm::bit_ceil(width));
     auto leftOver = [&] { return runsByGroup() ? -width % lanes : width % lanes; };
-    while (lanes > least && (leftOver() > width / 8 || items < minVectors * lanes)) lanes /= 2;
+    while (lanes > least && (leftOver() > width / 8 || itemsIn(grid) < minVectors * lanes)) lanes /= 2;
     while (lanes > 2 * least && preferred->hasEdges && width < minVectorsBetweenEdges * lanes) lanes /= 2;
     return lanes;
+  }
+
+  bool shouldStream(const Grid& grid) const {
+    return preferred && grid.global[0] >= minStreamedRow && overflowsCache(itemsIn(grid) * preferred->streamedBytes);
   }
 
   Variant tailOf(const Variant& body) const {
@@ -75,12 +96,12 @@ struct CpuKernel::State {
   std::shared_ptr<Routine> compile(const Variant& variant) {
     std::unique_ptr<llvm::Module> module = copyModule();
     std::optional<VectorStep> step =
-        vectorise(makeStep(*module, variant), variant.lanes, processor.unit(), variant.mayDecline());
+        vectorise(makeStep(*module, variant), processor.unit(), {variant.lanes, variant.mayDecline(), variant.streams});
     // Scalar code takes any piece of a row, so it stands in for a body and a tail alike.
     if (!step) return routineFor({.group = variant.group});
 
     Entry entry = buildEntry(*step, kernel.signature, variant);
-    std::unique_ptr<llvm::MemoryBuffer> object = processor.compile(*entry.function, options.dump);
+    std::unique_ptr<llvm::MemoryBuffer> object = processor.compile(*entry.function, variant.lanes == 1, options.dump);
     std::shared_ptr<Routine> fallback = step->declines ? routineFor(tailOf(variant)) : nullptr;
     LoadedCode::Symbols imports;
     if (fallback) imports[fallbackName] = fallback->code->entry();
@@ -108,6 +129,7 @@ CpuCode CpuKernel::codeFor(const Grid& grid) {
     body = state_->routineFor(variant);
   } else {
     routines.step = lanes;
+    variant.streams = state_->shouldStream(grid);
     if (grid.global[0] >= lanes) body = state_->routineFor(variant);
     if (grid.global[0] % lanes != 0) tail = state_->routineFor(state_->tailOf(variant));
   }

@@ -4,6 +4,8 @@
 #include "ir/KernelModule.h"
 #include "simd/FailureExit.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
+
 namespace lanework {
 namespace {
 
@@ -38,7 +40,7 @@ public:
     builder_.SetInsertPoint(newBlock("entry"));
     loadParameters();
     size_t scratchBytes = variant_.group ? runGroups() : runFlat();
-    builder_.CreateRet(builder_.getTrue());
+    leave(true);
     absorb(*call_);
     return {entry_, scratchBytes};
   }
@@ -90,10 +92,15 @@ private:
     builder_.SetInsertPoint(after);
   }
 
+  void leave(bool succeeded) {
+    if (variant_.streams) builder_.CreateIntrinsic(llvm::Intrinsic::x86_sse_sfence, {});
+    builder_.CreateRet(builder_.getInt1(succeeded));
+  }
+
   void failUnless(Value* ok, llvm::function_ref<void()> emitRecord) {
     BasicBlock* passed = branchUnless(builder_, ok);
     emitRecord();
-    builder_.CreateRet(builder_.getFalse());
+    leave(false);
     builder_.SetInsertPoint(passed);
   }
 

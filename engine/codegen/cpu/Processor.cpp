@@ -24,6 +24,7 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
+#include <llvm/Transforms/Vectorize/LoopVectorize.h>
 
 namespace lanework {
 namespace {
@@ -70,13 +71,13 @@ void Processor::adopt(llvm::Module& module) const {
   module.setDataLayout(machine_->createDataLayout());
 }
 
-std::unique_ptr<llvm::MemoryBuffer> Processor::compile(llvm::Function& entry, const Dump& dump) {
+std::unique_ptr<llvm::MemoryBuffer> Processor::compile(llvm::Function& entry, bool vectoriseLoops, const Dump& dump) {
   llvm::Module& module = *entry.getParent();
   entry.addFnAttr("prefer-vector-width", std::to_string(unit_.registerBits));
   // A frame that skipped a Java thread's guard pages would write to whatever lies beyond.
   entry.addFnAttr("probe-stack", "inline-asm");
   verify(module, "building the entry");
-  optimise(entry);
+  optimise(entry, vectoriseLoops);
   verify(module, "optimising for the processor");
   show(dump, Stage::Widened, module);
   if (dump.wants(Stage::Assembly))
@@ -84,7 +85,7 @@ std::unique_ptr<llvm::MemoryBuffer> Processor::compile(llvm::Function& entry, co
   return std::make_unique<llvm::SmallVectorMemoryBuffer>(emit(module, llvm::CodeGenFileType::ObjectFile), false);
 }
 
-void Processor::optimise(llvm::Function& entry) {
+void Processor::optimise(llvm::Function& entry, bool vectoriseLoops) {
   using namespace llvm;
   LoopPassManager loopPasses;
   loopPasses.addPass(IndVarSimplifyPass(false));
@@ -92,6 +93,9 @@ void Processor::optimise(llvm::Function& entry) {
   runPassList(entry, machine_.get(), PromotePass(), SimplifyCFGPass(), EarlyCSEPass(true), InstCombinePass(),
               JumpThreadingPass(), SimplifyCFGPass(), createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
               createFunctionToLoopPassAdaptor(std::move(loopPasses)), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
+  if (vectoriseLoops)
+    runPassList(entry, machine_.get(), createFunctionToLoopPassAdaptor(IndVarSimplifyPass()), LoopVectorizePass(),
+                InstCombinePass(), SimplifyCFGPass());
   widenMasks(entry, unit_);
 }
 

@@ -21,10 +21,10 @@ public:
   void adopt(llvm::Module& module) const;
 
   /// Optimises a module whose only function with a body is `entry`, and generates its code.
-  std::unique_ptr<llvm::MemoryBuffer> compile(llvm::Function& entry, const Dump& dump);
+  std::unique_ptr<llvm::MemoryBuffer> compile(llvm::Function& entry, bool vectoriseLoops, const Dump& dump);
 
 private:
-  void optimise(llvm::Function& entry);
+  void optimise(llvm::Function& entry, bool vectoriseLoops);
   llvm::SmallString<0> emit(llvm::Module& module, llvm::CodeGenFileType type);
 
   std::unique_ptr<llvm::TargetMachine> machine_;

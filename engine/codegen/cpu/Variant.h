@@ -12,6 +12,8 @@ struct Variant {
   unsigned lanes = 1;
   /// Whether a vector may overhang the end of its row.
   bool masked = false;
+  /// Whether it writes past the cache where it can.
+  bool streams = false;
   /// The local size, for code that runs whole groups.
   std::optional<Extent> group;
 

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <filesystem>
+
 namespace lanework::testing {
 namespace {
 
@@ -97,6 +99,34 @@ TEST(CodeShape, MasksCrossBlocksUnpacked) {
                             .show("widened", large, {"haswell", 16});
   EXPECT_TRUE(has(widened, "phi <16 x i32>"));
   EXPECT_FALSE(has(widened, "phi <16 x i1>"));
+}
+
+TEST(CodeShape, AWorkItemThatTakesARowIsVectorisedAlongIt) {
+  TextKernel kernel(R"(
+    %start = mul i32 %x, 1000
+    br label %loop
+  loop:
+    %column = phi i32 [0, %entry], [%next, %loop]
+    %index = add nuw nsw i32 %start, %column
+    %at = call ptr addrspace(1) @lw.element.p1(ptr addrspace(1) %out, i32 %index, i32 4)
+    store i32 %index, ptr addrspace(1) %at
+    %next = add nuw nsw i32 %column, 1
+    %again = icmp ne i32 %next, 1000
+    br i1 %again, label %loop, label %done
+  done:
+    ret void)");
+  EXPECT_EQ(CpuKernel(kernel.module(), {"haswell"}).codeFor(large).routines.step, 1);
+  EXPECT_TRUE(has(kernel.show("asm", large, {"haswell"}), "%ymm"));
+  Launch launch = flat(20'000);
+  launch.grid.global[0] = 20;
+  kernel.expect(launch, [](int32_t index) { return index; });
+}
+
+TEST(CodeShape, OnlyAHugeRangeWritesPastTheCache) {
+  if (!std::filesystem::exists("/sys/devices/system/cpu/cpu0/cache/index3")) GTEST_SKIP() << "no third-level cache";
+  TextKernel kernel(stencil);
+  EXPECT_TRUE(has(kernel.show("asm", {.global = {1 << 30, 1, 1}}, {"haswell"}), "movnt"));
+  EXPECT_FALSE(has(assemblyOf(stencil), "movnt"));
 }
 
 TEST(CodeShape, GathersInADivergentLoopStayScalar) {
