@@ -45,6 +45,8 @@ public:
   virtual ~LoadedKernel() = default;
 
   virtual KernelLimits limits() const = 0;
+  /// Tries to make code for groups of that one size, which may be beyond `limits`.
+  virtual bool stretchTo(const Extent& /*local*/) { return false; }
   /// Queues one pass.
   virtual void start(Queue& queue, const Grid& grid, const KernelArguments& arguments) = 0;
 };

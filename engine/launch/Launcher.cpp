@@ -102,8 +102,14 @@ FailureRecord Launcher::runOnAccelerator(Call& call, Specialisation& specialisat
   for (Extent local{}; local != call.grid.local;) {
     local = call.grid.local;
     kernel = &specialisation.executableFor(call).kernelOn(device, stopwatch_);
-    if (specialisation.signature().observesGroups)
+    if (!specialisation.signature().observesGroups) break;
+    try {
       fitLocalSize(call.grid, request.derived, device.info(), kernel->limits().maxGroupSize);
+    } catch (const BadRange& tooLarge) {
+      // The range fits the device, so another device may run it.
+      if (!kernel->stretchTo(local)) throw Unsupported(tooLarge.what());
+      stopwatch_.lap(Phase::Compile);
+    }
   }
   if (keepsResidents && !residents_) residents_ = std::make_unique<Residents>(device, sharedPool());
   return offload(call, device, *kernel, residents_.get(), sharedPool());

@@ -37,8 +37,8 @@ Owned<cl_program> buildChecked(OpenClDevice& device, const Printed& source, cons
 
 OpenClKernel::OpenClKernel(OpenClDevice& device, const Printed& source, const KernelSignature& signature,
                            const Dump& dump)
-    : device_(device), kinds_(signature.arguments), observesGroups_(signature.observesGroups),
-      usesSlots_(source.usesSlots), kernel_(device, buildChecked(device, source, dump).get(), entryName),
+    : device_(device), source_(source), dump_(dump), kinds_(signature.arguments),
+      observesGroups_(signature.observesGroups), kernel_(device, buildChecked(device, source, dump).get(), entryName),
       limits_(kernel_.limits()) {
   if (!source.tables.empty()) tables_ = device.newBuffer(CL_MEM_READ_ONLY, source.tables.size(), source.tables.data());
   limits_.groupMemoryBytes = signature.groupMemoryBytes;
@@ -48,6 +48,25 @@ OpenClKernel::OpenClKernel(OpenClDevice& device, const Printed& source, const Ke
   }
 }
 
+bool OpenClKernel::stretchTo(const Extent& local) {
+  if (device_.runsOnHost() && source_.privateMemoryBytes * local[0] * local[1] * local[2] > groupStackBytes)
+    return false;
+  std::scoped_lock lock(mutex_);
+  if (stretched_.contains(local)) return true;
+  Printed sized = source_;
+  sized.text.insert(sized.text.rfind("kernel void "), "__attribute__((reqd_work_group_size(" +
+                                                          std::to_string(local[0]) + ", " + std::to_string(local[1]) +
+                                                          ", " + std::to_string(local[2]) + ")))\n");
+  stretched_.try_emplace(local, device_, buildChecked(device_, sized, dump_).get(), entryName);
+  return true;
+}
+
+BuiltKernel& OpenClKernel::kernelFor(const Extent& local) {
+  std::scoped_lock lock(mutex_);
+  auto found = stretched_.find(local);
+  return found == stretched_.end() ? kernel_ : found->second;
+}
+
 Owned<cl_mem> OpenClKernel::makeSlots(std::span<const uint64_t> values) {
   std::vector<uint64_t> slots(values.begin(), values.end());
   for (size_t slot = 0; slot < slots.size(); ++slot)
@@ -55,36 +74,37 @@ Owned<cl_mem> OpenClKernel::makeSlots(std::span<const uint64_t> values) {
   return device_.newBuffer(CL_MEM_READ_ONLY, values.size_bytes(), slots.data());
 }
 
-void OpenClKernel::setArguments(const KernelArguments& arguments, cl_mem slots) {
+void OpenClKernel::setArguments(BuiltKernel& kernel, const KernelArguments& arguments, cl_mem slots) {
   cl_mem failure = device_.bufferAt(arguments.failure);
   uint64_t failureOffset = arguments.failure & offsetMask;
-  kernel_.set(Failure, failure);
-  kernel_.set(FailureOffset, sizeof failureOffset, &failureOffset);
-  kernel_.set(Tables, tables_ ? tables_.get() : failure);
-  kernel_.set(Rows, arguments.anyRow ? device_.bufferAt(*arguments.anyRow) : failure);
-  kernel_.set(Slots, usesSlots_ ? slots : failure);
+  kernel.set(Failure, failure);
+  kernel.set(FailureOffset, sizeof failureOffset, &failureOffset);
+  kernel.set(Tables, tables_ ? tables_.get() : failure);
+  kernel.set(Rows, arguments.anyRow ? device_.bufferAt(*arguments.anyRow) : failure);
+  kernel.set(Slots, source_.usesSlots ? slots : failure);
   unsigned parameter = FirstBuffer;
   for (size_t slot = 0; slot < kinds_.size(); ++slot)
-    if (kinds_[slot] == ArgumentKind::Address) kernel_.set(parameter++, device_.bufferAt(arguments.slots[slot]));
-  for (size_t slot = 0; slot < kinds_.size() && !usesSlots_; ++slot) {
+    if (kinds_[slot] == ArgumentKind::Address) kernel.set(parameter++, device_.bufferAt(arguments.slots[slot]));
+  for (size_t slot = 0; slot < kinds_.size() && !source_.usesSlots; ++slot) {
     ArgumentKind kind = kinds_[slot];
     uint64_t value = kind == ArgumentKind::Address ? arguments.slots[slot] & offsetMask : arguments.slots[slot];
-    kernel_.set(parameter++, kind == ArgumentKind::Int || kind == ArgumentKind::Float ? sizeof(int32_t) : sizeof value,
-                &value);
+    kernel.set(parameter++, kind == ArgumentKind::Int || kind == ArgumentKind::Float ? sizeof(int32_t) : sizeof value,
+               &value);
   }
 }
 
 void OpenClKernel::start(Queue& queue, const Grid& grid, const KernelArguments& arguments) {
   Extent block = observesGroups_ ? grid.local : chooseBlock(grid.global, device_.info(), limits_.maxGroupSize);
   // The driver keeps a released buffer until the commands that use it have ended.
-  Owned<cl_mem> slots = usesSlots_ ? makeSlots(arguments.slots) : nullptr;
-  std::unique_lock lock = kernel_.lock();
-  setArguments(arguments, slots.get());
-  kernel_.set(Pass, sizeof grid.pass, &grid.pass);
-  for (unsigned d = 0; d < 3; ++d) kernel_.set(GlobalSize + d, sizeof(int32_t), &grid.global[d]);
+  Owned<cl_mem> slots = source_.usesSlots ? makeSlots(arguments.slots) : nullptr;
+  BuiltKernel& kernel = kernelFor(block);
+  std::unique_lock lock = kernel.lock();
+  setArguments(kernel, arguments, slots.get());
+  kernel.set(Pass, sizeof grid.pass, &grid.pass);
+  for (unsigned d = 0; d < 3; ++d) kernel.set(GlobalSize + d, sizeof(int32_t), &grid.global[d]);
   coverWithBlocks(grid.global, block, maxGroups, [&](const Extent& first, const Extent& count) {
-    for (unsigned d = 0; d < 3; ++d) kernel_.set(FirstGroup + d, sizeof(int32_t), &first[d]);
-    static_cast<OpenClQueue&>(queue).launch(kernel_.handle(), 3, count, block);
+    for (unsigned d = 0; d < 3; ++d) kernel.set(FirstGroup + d, sizeof(int32_t), &first[d]);
+    static_cast<OpenClQueue&>(queue).launch(kernel.handle(), 3, count, block);
   });
 }
 

@@ -16,6 +16,11 @@ namespace id = llvm::Intrinsic;
 using llvm::Instruction;
 using llvm::Value;
 
+OpenClDevice& firstDevice() {
+  static const auto* devices = new std::vector(OpenClDevice::find());
+  return static_cast<OpenClDevice&>(*devices->front());
+}
+
 /// A kernel that takes an array and two longs, and stores results in the array.
 class Printer : public testing::Test {
 protected:
@@ -58,8 +63,7 @@ protected:
 
   /// Runs it on the first device, for each pair of the numbers, against LLVM's own arithmetic.
   void expectLlvmsResults(const opencl::Abilities& abilities, const std::vector<uint64_t>& numbers) {
-    static const auto* devices = new std::vector(OpenClDevice::find());
-    auto& device = static_cast<OpenClDevice&>(*devices->front());
+    OpenClDevice& device = firstDevice();
     OpenClKernel loaded(device, emitOpenCl(kernel, {}, abilities, {}), kernel.signature, {});
     Allocation failure = device.allocate(sizeof(FailureRecord)),
                output = device.allocate(results.size() * sizeof(uint64_t));
@@ -165,6 +169,23 @@ TEST_F(Printer, ADeviceIsDeclinedOnlyForWhatTheKernelNeeds) {
   needs(device.doubles, "double");
   builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, argument(0), argument(1), {}, llvm::AtomicOrdering::Monotonic);
   needs(device.longAtomics, "64-bit atomics");
+}
+
+TEST_F(Printer, CodeForOneGroupSizeLeavesTheOthersWorking) {
+  kernel.signature.observesGroups = true;
+  keep(workItem->getArg(parameterOf(Builtin::LocalSize)));
+  OpenClDevice& device = firstDevice();
+  OpenClKernel loaded(device, emitOpenCl(kernel, {}, opencl::usualAbilities, {}), kernel.signature, {});
+  ASSERT_TRUE(loaded.stretchTo({64, 2, 1}));
+  Allocation memory = device.allocate(sizeof(FailureRecord));
+  std::shared_ptr<Queue> queue = device.borrowQueue();
+  std::array<uint64_t, 3> slots{*memory};
+  for (int32_t width : {64, 8}) {
+    loaded.start(*queue, {.global = {64, 2, 1}, .local = {width, 2, 1}}, {*memory, slots});
+    queue->download(*memory, queue->staging(0).first(1));
+    queue->finish();
+    EXPECT_EQ(static_cast<int32_t>(queue->staging(0)[0]), width);
+  }
 }
 
 // One more follows the zeroing of group memory.

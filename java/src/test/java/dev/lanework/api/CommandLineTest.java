@@ -19,7 +19,10 @@ class CommandLineTest {
     @Test
     void devicesListsWhatIsPresentAndMissing() throws Exception {
         Jvm jvm = Jvm.run("-jar", JAR, "devices").assertSuccess();
-        assertTrue(jvm.out().matches("(?s)Devices:\n  cpu \\(.*  java .*Missing:\n.*opencl: .*"), jvm.out());
+        assertTrue(jvm.out().matches("(?s)Devices:\n  cpu \\(.*  java .*"), jvm.out());
+        for (String kind : new String[] {"cuda", "opencl"}) {
+            assertTrue(jvm.out().matches("(?s).*(  " + kind + ":0 \\(|Missing:\n.*  " + kind + ": ).*"), jvm.out());
+        }
         assertEquals("", jvm.err());
     }
 

@@ -76,7 +76,7 @@ class DeviceChoiceTest {
     @Test
     void badSettingsSayWhatIsAllowed() {
         for (String bad : List.of("gpu", "cuda:x", "cuda:-1", "cuda:", "java:0")) {
-            assertEquals("lanework.device is '" + bad + "', and must be auto, cpu, cuda, cuda:N or java",
+            assertEquals("lanework.device is '" + bad + "', and must be auto, cpu, cuda[:N], opencl[:N] or java",
                     errorOf(IllegalArgumentException.class, "lanework.device", bad));
         }
         assertEquals("lanework.fallback is 'no', and must be warn or error",
@@ -86,9 +86,9 @@ class DeviceChoiceTest {
 
     @Test
     void aMissingDeviceListsWhatWasFound() {
-        for (String missing : List.of("cuda:99", "opencl")) {
+        for (String missing : List.of("cuda:99", "opencl:99")) {
             String message = errorOf(IllegalStateException.class, "lanework.device", missing);
-            assertTrue(message.matches(".*'" + missing + "'.*Found: .*java.*Missing: .*"), message);
+            assertTrue(message.matches(".*'" + missing + "'.*Found: .*java.*"), message);
         }
     }
 

@@ -1,0 +1,1 @@
+kernel void scale(global int* a) { a[get_global_id(0)] *= FACTOR; }
