@@ -20,8 +20,8 @@ public:
     if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&scalar_); select && shape_.isLikely())
       return {emitSelect(*select), holds_};
     for (Value* operand : scalar_.operands()) assume(builder_.holdsFor(operand));
-    // A negative scale is a large one here.
-    if (shape_.scale && !scalar_.getType()->isPointerTy() && !growsNoStride())
+    // Wherever a scaled stride is made or grows, it must stay small. A negative scale counts as a large one.
+    if (shape_.scale && !scalar_.getType()->isPointerTy() && !inheritsStride())
       assume(builder_.CreateICmpULE(builder_.scaleOf(shape_), builder_.getInt32(maxStride / std::abs(shape_.stride))));
     return {emitFirst(), holds_};
   }
@@ -29,7 +29,7 @@ public:
 private:
   bool isUniform(Value* value) const { return builder_.shapeOf(value).isUniform(); }
   int64_t strideOf(Value* value) const { return builder_.shapeOf(value).stride; }
-  bool growsNoStride() const {
+  bool inheritsStride() const {
     return llvm::any_of(scalar_.operands(), [&](Value* operand) { return builder_.shapeOf(operand) == shape_; });
   }
   void assume(Value* condition) { holds_ = builder_.both(holds_, condition); }

@@ -27,7 +27,8 @@ public:
     std::string hash = "0";
     for (unsigned variable = 0; variable < variables; ++variable)
       hash = binary("add", binary("mul", hash, "31"), define("load i32, ptr %v" + std::to_string(variable)));
-    text_ << "put %out[%x], " << hash << "\nret void\n";
+    text_ << "put %out[%x], " << hash << "\nret void\n"
+          << "throw:\ncall void (i1, i32, ...) @lw.check(i1 false, i32 1)\nret void\n";
   }
 
   std::string text() const { return text_.str(); }
@@ -118,6 +119,7 @@ private:
                    " i32 2, " + forward() + "]";
       break;
     case 2: terminator = "br i1 " + condition(1) + ", label %return" + std::to_string(block) + ", " + forward(); break;
+    case 6: terminator = "br i1 " + binary("icmp eq", value(1), "1234567891") + ", label %throw, " + forward(); break;
     case 3:
     case 4:
     case 5: {
