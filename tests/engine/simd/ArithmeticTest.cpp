@@ -12,7 +12,7 @@ namespace {
 /// Random bits of every magnitude, after the given values.
 Launch withBits(std::initializer_list<int32_t> first, int32_t k = 0) {
   Launch launch = flat(1000, k);
-  std::mt19937 random(1);
+  std::mt19937 random(launch.in.size());
   for (auto [index, value] : llvm::enumerate(launch.in)) value = int32_t(random()) >> index % 32;
   std::ranges::copy(first, launch.in.begin());
   return launch;
