@@ -4,33 +4,80 @@
 #include <cstring>
 
 namespace lanework {
+namespace {
 
 static_assert(std::endian::native == std::endian::little, "an entry is the low bytes of its Bits");
 
-Bits BoundColumn::at(size_t index) const {
-  size_t size = sizeOf(column.type);
-  Bits value = 0;
-  std::memcpy(&value, &bytes[index * size], size);
-  if (column.type == Type::Byte) return static_cast<uint32_t>(static_cast<int8_t>(value));
-  if (column.type == Type::Short) return static_cast<uint32_t>(static_cast<int16_t>(value));
-  return value;
+/// Calls `action` with a zero of an integer type that is as wide as an entry, and that widens as the JVM's does.
+template <class Action>
+auto withEntry(Type type, Action action) {
+  switch (type) {
+  case Type::Boolean: return action(uint8_t{});
+  case Type::Byte: return action(int8_t{});
+  case Type::Char: return action(uint16_t{});
+  case Type::Short: return action(int16_t{});
+  case Type::Long:
+  case Type::Double: return action(uint64_t{});
+  default: return action(uint32_t{});
+  }
 }
 
-void BoundColumn::set(size_t index, Bits value) {
-  size_t size = sizeOf(column.type);
-  if (bytes.size() < (index + 1) * size) bytes.resize(2 * (index + 1) * size);
-  std::memcpy(&bytes[index * size], &value, size);
+template <class Entry>
+Bits load(const std::byte* entries, size_t index) {
+  Entry entry;
+  std::memcpy(&entry, entries + index * sizeof entry, sizeof entry);
+  return static_cast<std::conditional_t<sizeof entry == sizeof(Bits), Bits, uint32_t>>(+entry);
+}
+
+/// Sets `count` entries from `first` on to `valueAt(i, old)`.
+template <class Source>
+void update(BoundColumn& column, size_t first, size_t count, Source valueAt) {
+  withEntry(column.column.type, [&]<class Entry>(Entry) {
+    size_t end = (first + count) * sizeof(Entry);
+    if (column.bytes.size() < end) column.bytes.resize(end);
+    std::byte* entries = column.bytes.data() + first * sizeof(Entry);
+    for (size_t i = 0; i < count; ++i) {
+      auto entry = static_cast<Entry>(valueAt(i, load<Entry>(entries, i)));
+      std::memcpy(entries + i * sizeof entry, &entry, sizeof entry);
+    }
+  });
+}
+
+} // namespace
+
+Bits BoundColumn::at(size_t index) const {
+  return withEntry(column.type, [&]<class Entry>(Entry) { return load<Entry>(bytes.data(), index); });
+}
+
+void BoundColumn::set(size_t first, std::span<const Bits> values) {
+  update(*this, first, values.size(), [values](size_t i, Bits) { return values[i]; });
+}
+
+void BoundColumn::setWhereNatural(size_t first, std::span<const int32_t> values) {
+  update(*this, first, values.size(), [values](size_t i, Bits old) { return values[i] >= 0 ? values[i] : old; });
 }
 
 bool BoundColumn::changed(size_t index) const {
-  size_t size = sizeOf(column.type);
-  return std::memcmp(&bytes[index * size], &original[index * size], size) != 0;
+  return withEntry(column.type, [&]<class Entry>(Entry) { return at(index) != load<Entry>(original.data(), index); });
+}
+
+size_t BoundColumn::listChanges(size_t first, size_t count, int32_t* indices, Bits* values) const {
+  return withEntry(column.type, [=, now = bytes.data(), before = original.data()]<class Entry>(Entry) {
+    size_t changes = 0;
+    for (size_t index = first; index < first + count; ++index) {
+      Bits value = load<Entry>(now, index);
+      indices[changes] = index;
+      values[changes] = value;
+      changes += value != load<Entry>(before, index) ? 1 : 0;
+    }
+    return changes;
+  });
 }
 
 void Binding::publishAddresses() {
   for (ArrayArgument argument : arrayArguments) arguments[argument.slot] = arrays[argument.array].address;
   for (BoundColumn& column : columns)
-    for (size_t row = 0; row < column.arrays.size(); ++row) column.set(row, arrays[column.arrays[row]].address);
+    update(column, 0, column.arrays.size(), [&](size_t row, Bits) { return arrays[column.arrays[row]].address; });
 }
 
 } // namespace lanework

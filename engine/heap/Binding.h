@@ -28,9 +28,15 @@ struct BoundColumn {
   std::vector<uint32_t> arrays;
 
   Bits at(size_t index) const;
-  /// Grows the column if need be.
-  void set(size_t index, Bits value);
+  /// These grow the column if need be.
+  void set(size_t index, Bits value) { set(index, {&value, 1}); }
+  void set(size_t first, std::span<const Bits> values);
+  /// A negative value leaves its entry as it is.
+  void setWhereNatural(size_t first, std::span<const int32_t> values);
+
   bool changed(size_t index) const;
+  /// Lists the entries of a range that have changed, and returns their number. Each list needs room for `count`.
+  size_t listChanges(size_t first, size_t count, int32_t* indices, Bits* values) const;
 };
 
 struct Binding {

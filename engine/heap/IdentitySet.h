@@ -12,7 +12,6 @@ public:
   uint32_t add(LiveHeap& heap, Object object);
 
   uint32_t size() const { return objects_.size(); }
-  Object operator[](uint32_t number) const { return objects_[number]; }
   void clear();
 
 private:

@@ -5,8 +5,11 @@
 #include "heap/Heap.h"
 
 #include <memory>
+#include <span>
 
 namespace lanework {
+
+class Graph;
 
 /// Names an object from one call to the next without keeping it alive.
 class WeakObject {
@@ -19,6 +22,10 @@ public:
   /// Whether that is the object's exact class. Unlike classOf, it never reads a class file.
   virtual bool hasClass(Object object, const Class& type) = 0;
   virtual uint32_t identityHash(Object object) = 0;
+  /// Handles for a run of elements, at less cost than one by one.
+  virtual void elements(Object array, int32_t first, std::span<Object> handles) = 0;
+  /// It may be used with any later heap of the same kind.
+  virtual std::unique_ptr<Graph> newGraph() = 0;
 
   /// For a static field `holder` is null.
   virtual void setPrimitive(Object holder, Field field, Bits value) = 0;

@@ -7,38 +7,73 @@
 namespace lanework {
 
 void Binder::writeBack() {
-  writeFields(plan_->statics, nullptr, 0);
-  for (const auto& [type, table] : plan_->tables) {
-    const Population& population = populationOf(type);
-    for (size_t row = 0; row < population.rows.size(); ++row) {
-      Object object = population.objects[population.rows[row]];
-      writeFields(table.fields, object, row);
-      if (!table.elements || !table.elementsWritten) continue;
-      int32_t start = population.starts[row];
-      for (int32_t index = start; index < population.starts[row + 1]; ++index)
-        writeCell(*table.elements, {object, {}, index - start}, index, true);
+  for (const FieldCell& cell : plan_->statics)
+    if (cell.written && changed(cell.cell, 0)) writeCell(cell.cell, {nullptr, cell.field}, 0);
+  for (const std::unique_ptr<Population>& population : populations_) {
+    if (population->table == nullptr) continue;
+    forEachBatch(0, population->size, [&](uint32_t first, uint32_t count) {
+      writeRows(*population, first, count);
+      return true;
+    });
+  }
+}
+
+void Binder::writeRows(const Population& population, uint32_t first, uint32_t count) {
+  const Table& table = *population.table;
+  for (const FieldCell& cell : table.fields) {
+    if (!cell.written) continue;
+    if (cell.field.type() != Type::Reference) {
+      if (cell.cell.column) writePrimitives(population, cell, first, count);
+      continue;
+    }
+    for (uint32_t row = first; row < first + count; ++row) {
+      if (!changed(cell.cell, row)) continue;
+      HandleScope handles(*heap_);
+      writeCell(cell.cell, {heap_->element(population.members, row), cell.field}, row);
     }
   }
+  if (table.elements && table.elementsWritten)
+    for (uint32_t row = first; row < first + count; ++row) writeElements(population, row);
 }
 
-void Binder::writeFields(std::span<const FieldCell> fields, Object holder, size_t index) {
-  for (const FieldCell& cell : fields)
-    if (cell.written) writeCell(cell.cell, {holder, cell.field}, index, true);
+void Binder::writePrimitives(const Population& population, const FieldCell& cell, uint32_t first, uint32_t count) {
+  size_t changes = columnOf(*cell.cell.column).listChanges(first, count, rows_.data(), values_.data());
+  if (changes > 0) graph_->write(population.id, cell.field, {rows_.data(), changes}, {values_.data(), changes});
 }
 
-void Binder::writeCell(const Cell& cell, Place place, size_t index, bool onlyIfChanged) {
-  auto changed = [&](const std::optional<Column>& column) { return column && columnOf(*column).changed(index); };
-  if (place.field && place.field.type() != Type::Reference) {
-    if (cell.column && (!onlyIfChanged || changed(cell.column)))
-      heap_->setPrimitive(place.holder, place.field, columnOf(*cell.column).at(index));
-    return;
+void Binder::writeElements(const Population& population, uint32_t row) {
+  const Cell& cell = *population.table->elements;
+  HandleScope handles(*heap_);
+  Object array = nullptr;
+  int32_t start = population.starts[row];
+  for (int32_t index = start; index < population.starts[row + 1]; ++index) {
+    if (!changed(cell, index)) continue;
+    if (array == nullptr) array = heap_->element(population.members, row);
+    writeCell(cell, {array, {}, index - start}, index);
   }
+}
 
+/// Null for a primitive, and for a tag that no form has.
+const Form* Binder::formAt(const Cell& cell, size_t index) {
   auto form = cell.forms.begin();
   if (cell.column) form = std::ranges::find(cell.forms, int32_t(columnOf(*cell.column).at(index)), &Form::tag);
-  if (form == cell.forms.end() || (onlyIfChanged && !changed(cell.column) && !changed(form->row))) return;
+  return form == cell.forms.end() ? nullptr : &*form;
+}
+
+bool Binder::changed(const Cell& cell, size_t index) {
+  if (cell.column && columnOf(*cell.column).changed(index)) return true;
+  const Form* form = formAt(cell, index);
+  return form != nullptr && form->row && columnOf(*form->row).changed(index);
+}
+
+void Binder::writeCell(const Cell& cell, Place place, size_t index) {
+  if (place.field && place.field.type() != Type::Reference) {
+    if (cell.column) heap_->setPrimitive(place.holder, place.field, columnOf(*cell.column).at(index));
+    return;
+  }
   HandleScope handles(*heap_);
-  std::optional<Object> value = objectIn(*form, index);
+  const Form* form = formAt(cell, index);
+  std::optional<Object> value = form == nullptr ? std::nullopt : objectIn(*form, index);
   if (!value) return;
   if (place.field)
     heap_->setReference(place.holder, place.field, *value);
@@ -54,12 +89,12 @@ std::optional<Object> Binder::objectIn(const Form& form, size_t index) {
   case Form::Kind::Row: {
     const Population& population = populationOf(form.type);
     Bits row = form.row ? columnOf(*form.row).at(index) : 0;
-    if (row >= population.rows.size()) return std::nullopt;
-    return population.objects[population.rows[row]];
+    if (row >= population.size) return std::nullopt;
+    return heap_->element(population.members, row);
   }
   case Form::Kind::Fresh: {
     Object object = heap_->allocate(*form.type);
-    for (const FieldCell& cell : form.fields) writeCell(cell.cell, {object, cell.field}, index, false);
+    for (const FieldCell& cell : form.fields) writeCell(cell.cell, {object, cell.field}, index);
     return object;
   }
   }

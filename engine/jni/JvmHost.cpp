@@ -1,5 +1,6 @@
 #include "jni/JvmHost.h"
 
+#include "jni/JvmGraph.h"
 #include "jni/Primitives.h"
 
 #include <mutex>
@@ -15,8 +16,18 @@ constexpr size_t maxLiterals = 4096;
 jclass systemClass = nullptr;
 jclass objectArrayClass = nullptr;
 jmethodID identityHashCode = nullptr;
+/// Under -Xcheck:jni each use of a local reference searches all of them.
+bool localsAreSearched = false;
 
-jobject jniOf(Object object) { return reinterpret_cast<jobject>(object); }
+/// JNI does not say whether it is being checked, but then each pin of an array makes another copy.
+bool isChecked(Java java) {
+  jintArray array = java.checked(java->NewIntArray(1));
+  void* first = java->GetPrimitiveArrayCritical(array, nullptr);
+  void* second = java->GetPrimitiveArrayCritical(array, nullptr);
+  for (void* elements : {second, first})
+    if (elements != nullptr) java->ReleasePrimitiveArrayCritical(array, elements, JNI_ABORT);
+  return java.checked(first != second);
+}
 
 struct JvmWeakObject final : WeakObject {
   explicit JvmWeakObject(jweak weak) : reference(weak) {}
@@ -47,13 +58,13 @@ struct Accessors {
 
   Value get(Java java, Object holder, Field field) const {
     jfieldID id = JvmClass::idOf(java, field);
-    if (holder != nullptr) return (java.env()->*getField)(jniOf(holder), id);
+    if (holder != nullptr) return (java.env()->*getField)(JvmHost::jniOf(holder), id);
     return (java.env()->*getStatic)(Mirror(java, *field.owner), id);
   }
 
   void set(Java java, Object holder, Field field, Value value) const {
     jfieldID id = JvmClass::idOf(java, field);
-    if (holder != nullptr) return (java.env()->*setField)(jniOf(holder), id, value);
+    if (holder != nullptr) return (java.env()->*setField)(JvmHost::jniOf(holder), id, value);
     (java.env()->*setStatic)(Mirror(java, *field.owner), id, value);
   }
 };
@@ -87,6 +98,7 @@ auto withAccessors(Type type, Action action) {
 
 void JvmHost::initialise(Java java) {
   if (identityHashCode != nullptr) return;
+  localsAreSearched = isChecked(java);
   systemClass = static_cast<jclass>(java->NewGlobalRef(java.findClass("java/lang/System")));
   objectArrayClass = static_cast<jclass>(java->NewGlobalRef(java.findClass("[Ljava/lang/Object;")));
   identityHashCode = java.checked(java->GetStaticMethodID(systemClass, "identityHashCode", "(Ljava/lang/Object;)I"));
@@ -108,9 +120,36 @@ Object JvmHost::adopt(jobject local) {
 }
 
 void JvmHost::dropHandlesFrom(size_t count) noexcept {
-  for (; !globals_.empty() && handleCount() > count; globals_.pop_back()) java_->DeleteGlobalRef(globals_.back());
-  while (localCount_ > count) java_->DeleteLocalRef(locals_[--localCount_]);
+  auto drop = [&](jobject handle, void (JNIEnv::*deleteReference)(jobject)) {
+    if (handle == nullptr)
+      java_->PopLocalFrame(nullptr);
+    else
+      (java_.env()->*deleteReference)(handle);
+  };
+  for (; !globals_.empty() && handleCount() > count; globals_.pop_back())
+    drop(globals_.back(), &JNIEnv::DeleteGlobalRef);
+  while (localCount_ > count) drop(locals_[--localCount_], &JNIEnv::DeleteLocalRef);
 }
+
+void JvmHost::elements(Object array, int32_t first, std::span<Object> handles) {
+  if (localsAreSearched) {
+    for (Object& handle : handles) handle = element(array, first++);
+    return;
+  }
+  // Nothing may throw between pushing the frame and noting it.
+  if (localCount_ == localHandles && globals_.size() == globals_.capacity()) globals_.reserve(2 * globals_.size() + 1);
+  if (java_->PushLocalFrame(handles.size() + localHandles + freeLocals) != JNI_OK) {
+    java_.check();
+    throw std::bad_alloc();
+  }
+  firstFrame_ = std::min(firstFrame_, handleCount());
+  (localCount_ < localHandles ? locals_[localCount_++] : globals_.emplace_back()) = nullptr;
+  for (Object& handle : handles)
+    handle = objectOf(java_->GetObjectArrayElement(static_cast<jobjectArray>(jniOf(array)), first++));
+  java_.check();
+}
+
+std::unique_ptr<Graph> JvmHost::newGraph() { return std::make_unique<JvmGraph>(java_); }
 
 std::vector<Object> JvmHost::primitiveArraysIn(Object array) {
   std::vector<Object> found;

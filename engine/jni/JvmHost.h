@@ -1,5 +1,5 @@
 // The heap through JNI. The first handles are local references, which are the cheapest. The rest are global ones,
-// because a JVM limits local references, and under -Xcheck:jni counts them all at every call.
+// because a JVM limits the local references in a frame. A run of elements gets a frame of its own.
 #pragma once
 
 #include "jni/JvmClasses.h"
@@ -14,9 +14,13 @@ public:
 
   explicit JvmHost(Java java) : java_(java) {}
   JvmHost(const JvmHost&) = delete;
-  ~JvmHost() override { dropHandlesFrom(localHandles); }
+  ~JvmHost() override { dropHandlesFrom(std::min(firstFrame_, localHandles)); }
 
   static Object objectOf(jobject reference) { return reinterpret_cast<Object>(reference); }
+  static jobject jniOf(Object object) { return reinterpret_cast<jobject>(object); }
+  Java java() const { return java_; }
+  /// Takes over a local reference.
+  Object adopt(jobject local);
   /// The array itself if it holds primitives; otherwise those that it holds at any depth.
   std::vector<Object> primitiveArraysIn(Object array);
 
@@ -32,6 +36,8 @@ public:
 
   bool hasClass(Object object, const Class& type) override;
   uint32_t identityHash(Object object) override;
+  void elements(Object array, int32_t first, std::span<Object> handles) override;
+  std::unique_ptr<Graph> newGraph() override;
   void setPrimitive(Object holder, Field field, Bits value) override;
   void setReference(Object holder, Field field, Object value) override;
   void setElement(Object array, int32_t index, Object value) override;
@@ -46,13 +52,12 @@ public:
 private:
   static constexpr size_t localHandles = 256;
 
-  /// Takes over a local reference.
-  Object adopt(jobject local);
-
   Java java_;
   std::shared_ptr<JvmClasses> classes_;
+  /// The stack of handles starts here and goes on in `globals_`. A null stands for a frame of local references.
   std::array<jobject, localHandles> locals_;
   size_t localCount_ = 0;
+  size_t firstFrame_ = SIZE_MAX;
   bool hasRoom_ = false;
   std::vector<jobject> globals_;
 };

@@ -17,10 +17,7 @@ public:
     launcher.progress_.pass.store(Progress::preparing, std::memory_order_relaxed);
     launcher.stopwatch_.restart();
   }
-  ~Attempt() {
-    launcher_.binder_.releaseTables();
-    launcher_.progress_.pass.store(Progress::idle, std::memory_order_relaxed);
-  }
+  ~Attempt() { launcher_.progress_.pass.store(Progress::idle, std::memory_order_relaxed); }
 
 private:
   Launcher& launcher_;
@@ -39,6 +36,7 @@ std::shared_ptr<Specialisation> Launcher::bind(Host& host, Program& program, Obj
 
 KernelLimits Launcher::compile(Host& host, Program& program, Object kernel, Device& device) {
   Attempt attempt(*this);
+  HandleScope handles(host);
   std::shared_ptr<Specialisation> specialisation = bind(host, program, kernel, device);
   if (device.info().backend != Backend::Cpu)
     return specialisation->general().kernelOn(static_cast<Accelerator&>(device), stopwatch_).limits();
@@ -117,7 +115,12 @@ FailureRecord Launcher::runOnAccelerator(Call& call, Specialisation& specialisat
 
 void Launcher::bringHome(LiveHeap& heap) {
   if (residents_) residents_->getAll(heap);
-  dispose();
+  residents_.reset();
+}
+
+void Launcher::dispose() {
+  residents_.reset();
+  binder_ = {};
 }
 
 } // namespace lanework

@@ -35,7 +35,8 @@ public:
   Residents* residents() { return residents_ && !residents_->empty() ? residents_.get() : nullptr; }
   /// Downloads the results that only a device holds, and frees its copies.
   void bringHome(LiveHeap& heap);
-  void dispose() { residents_.reset(); }
+  /// Frees what is kept from call to call, and downloads nothing.
+  void dispose();
 
   Progress& progress() { return progress_; }
   const Stopwatch& stopwatch() const { return stopwatch_; }

@@ -9,7 +9,9 @@ using std::chrono::nanoseconds;
 
 constexpr std::chrono::milliseconds sliceTime{8};
 /// With very many arrays a slice is stretched to this many times the cost of pinning them again.
-constexpr int sliceToPauseRatio = 4;
+constexpr int sliceToPauseRatio = 8;
+/// Stands in for that cost until it has been measured twice.
+constexpr nanoseconds usualPauseForArray{50};
 /// A pass shorter than this is over before helpers can pay for themselves.
 constexpr double aloneNanoseconds = 12'000;
 constexpr double chunkNanoseconds = 40'000;
@@ -39,7 +41,7 @@ FailureRecord CpuRun::run() {
     call_.binding.arguments[column.column.slot] = reinterpret_cast<uintptr_t>(column.bytes.data());
   pin();
   now_ = call_.stopwatch.lap(Phase::Upload);
-  sliceEnd_ = now_ + sliceTime;
+  startSlice();
   try {
     for (grid_.pass = 0; grid_.pass < call_.passes && !failed_ && call_.progress.enter(grid_.pass); ++grid_.pass) {
       renewSliceIfOver();
@@ -64,10 +66,15 @@ void CpuRun::renewSliceIfOver() {
   pins_.unpin();
   pin();
   now_ = Clock::now();
-  // A pause may include a collection, which is no reason for longer slices, so only the shortest counts.
-  bool isFirst = shortestPause_ == nanoseconds::max();
   shortestPause_ = std::min<nanoseconds>(shortestPause_, now_ - start);
-  sliceEnd_ = now_ + (isFirst ? sliceTime : std::max<nanoseconds>(sliceTime, sliceToPauseRatio * shortestPause_));
+  ++pauses_;
+  startSlice();
+}
+
+void CpuRun::startSlice() {
+  // A pause may include a collection, which is no reason for longer slices, so only the shortest of several counts.
+  nanoseconds pause = pauses_ < 2 ? usualPauseForArray * std::ssize(call_.binding.arrays) : shortestPause_;
+  sliceEnd_ = now_ + std::max<nanoseconds>(sliceTime, sliceToPauseRatio * pause);
 }
 
 void CpuRun::runPass() {

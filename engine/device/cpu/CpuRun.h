@@ -23,6 +23,7 @@ private:
 
   void pin();
   void renewSliceIfOver();
+  void startSlice();
   void runPass();
   uint64_t runAlone();
   void runShared(uint64_t first);
@@ -49,6 +50,7 @@ private:
   Clock::time_point now_; ///< The calling thread's latest reading.
   Clock::time_point sliceEnd_;
   std::chrono::nanoseconds shortestPause_ = std::chrono::nanoseconds::max();
+  uint64_t pauses_ = 0;
   double nanosecondsPerStep_;
   std::atomic<bool> failed_ = false;
   FailureRecord failure_;
