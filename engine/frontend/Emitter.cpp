@@ -313,6 +313,7 @@ void Emitter::finish() {
       standIn.value->replaceAllUsesWith(&parameter);
       standIn.value->eraseFromParent();
       isNatural = standIn.isNatural;
+      if (standIn.readableBytes > 0) typed->addDereferenceableParamAttr(number, standIn.readableBytes);
     }
     parameter.addAttr(llvm::Attribute::NoUndef);
     if (isNatural) parameter.addAttr(llvm::Attribute::get(Context, llvm::Attribute::Range, naturals));

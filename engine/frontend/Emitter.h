@@ -52,6 +52,8 @@ public:
   llvm::Value* builtin(Builtin builtin, unsigned dimension = 0);
   /// For a primitive, or an Address for Type::Reference.
   Slot addArgument(Type type, bool isNatural = false);
+  /// Says that so many bytes at an Address can be read, whatever the index.
+  void promiseReadable(Slot slot, uint64_t bytes) { arguments_[slot].readableBytes = bytes; }
   llvm::Value* argument(Slot slot) const { return arguments_[slot].value; }
   /// Runs `emit` at the start of the work-item. It must not branch.
   void inPrologue(llvm::function_ref<void()> emit);
@@ -97,6 +99,7 @@ private:
   struct Argument {
     llvm::Instruction* value;
     bool isNatural;
+    uint64_t readableBytes = 0;
   };
   struct Region {
     std::vector<llvm::Instruction*> accesses;

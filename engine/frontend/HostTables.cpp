@@ -14,6 +14,7 @@ bool isVolatile(const CellKey& key) { return key.second && key.second->is(access
 
 Column HostTables::newColumn(Type type) {
   Column column{type, emitter_.addArgument(Type::Reference)};
+  emitter_.promiseReadable(column.slot, leastColumnEntries * sizeOf(type));
   columnRegions_[column.slot] = emitter_.newRegion();
   return column;
 }

@@ -158,8 +158,20 @@ Obstacle opaque(const Origin& origin) {
 }
 
 Value getField(Round& round, const Value& object, Field field) {
-  return round.emitter.dispatch(withField(round, object, field, "read"),
-                                [&](const Option& option) { return loadField(round, option, field); });
+  Emitter& e = round.emitter;
+  Value holders = withField(round, object, field, "read");
+  auto load = [&](const Option& option) { return loadField(round, option, field); };
+  auto isInRegisters = [&](const Option& option) {
+    const Origin& origin = round.originOf(option);
+    return origin.kind == Kind::Immutable ||
+           (origin.kind == Kind::Root && !round.knowledge.decisions.writtenCells.contains({origin.type, field}));
+  };
+  if (field.type() == Type::Reference || holders.options.empty() || !llvm::all_of(holders.options, isInRegisters))
+    return e.dispatch(holders, load);
+  llvm::Value* chosen = load(holders.options.front()).bits;
+  for (const Option& option : llvm::drop_begin(holders.options))
+    chosen = e.CreateSelect(e.CreateICmpEQ(holders.bits, e.getInt32(option.tag)), load(option).bits, chosen);
+  return primitive(chosen);
 }
 
 void putField(Round& round, const Value& object, Field field, const Value& value) {

@@ -56,29 +56,34 @@ Value Recursion::leave(const Value& value) {
 void Recursion::connect(llvm::ArrayRef<std::vector<llvm::AllocaInst*>> savedByCall) {
   Emitter& e = emitter_;
   // Calls share the stack's columns: one for the first int that a call saves, one for the second, and so on.
-  std::map<std::pair<llvm::Type*, unsigned>, llvm::AllocaInst*> columns;
-  auto slot = [&](llvm::Type* type, unsigned number, llvm::Value* level) {
-    llvm::AllocaInst*& column = columns[{type, number}];
-    if (!column) column = e.privateArray(type, limits::recursionDepth);
-    return e.CreateGEP(type, column, level);
+  using ColumnKey = std::pair<llvm::Type*, unsigned>;
+  struct Column {
+    llvm::AllocaInst* entries;
+    llvm::Value* popped;
   };
-  auto transfer = [&](llvm::ArrayRef<llvm::AllocaInst*> variables, llvm::Value* level, bool isPush) {
-    std::map<llvm::Type*, unsigned> used{{e.getInt32Ty(), 1}};
-    for (llvm::AllocaInst* variable : variables) {
-      llvm::Type* type = variable->getAllocatedType();
-      llvm::Value* onStack = slot(type, used[type]++, level);
-      e.CreateStore(e.CreateLoad(type, isPush ? variable : onStack), isPush ? onStack : variable);
-    }
+  std::map<ColumnKey, Column> columns;
+  llvm::Value* resumedLevel = nullptr;
+  auto columnAt = [&](const ColumnKey& key) -> const Column& {
+    if (auto found = columns.find(key); found != columns.end()) return found->second;
+    // Popped before the return chooses its call, so that calls which go on alike need no choice.
+    llvm::IRBuilderBase::InsertPointGuard guard(e);
+    llvm::AllocaInst* entries = e.privateArray(key.first, limits::recursionDepth);
+    e.SetInsertPoint(resume_->getTerminator());
+    return columns[key] = {entries, e.CreateLoad(key.first, e.CreateGEP(key.first, entries, resumedLevel))};
+  };
+  auto push = [&](const ColumnKey& key, llvm::Value* level, llvm::Value* value) {
+    e.CreateStore(value, e.CreateGEP(key.first, columnAt(key).entries, level));
   };
 
+  const ColumnKey callNumber(e.getInt32Ty(), 0);
   llvm::SwitchInst* back = nullptr;
-  llvm::Value* resumedLevel = nullptr;
   if (resume_ && !calls_.empty()) {
     resume_->getTerminator()->eraseFromParent();
     e.SetInsertPoint(resume_);
     resumedLevel = e.CreateSub(depth(), e.getInt32(1));
     e.CreateStore(resumedLevel, depth_);
-    back = e.CreateSwitch(e.CreateLoad(e.getInt32Ty(), slot(e.getInt32Ty(), 0, resumedLevel)), e.newBlock());
+    back = e.CreateSwitch(resumedLevel, e.newBlock());
+    back->setCondition(columnAt(callNumber).popped);
   }
   for (auto [number, call, saved] : llvm::enumerate(calls_, savedByCall)) {
     llvm::BasicBlock* after = call->getSuccessor(0);
@@ -87,12 +92,17 @@ void Recursion::connect(llvm::ArrayRef<std::vector<llvm::AllocaInst*>> savedByCa
     llvm::Value* level = depth();
     e.CreateStore(e.CreateAdd(level, e.getInt32(1)), depth_);
     if (!back) continue;
-    e.CreateStore(e.getInt32(number), slot(e.getInt32Ty(), 0, level));
-    transfer(saved, level, true);
-    e.SetInsertPoint(number == 0 ? back->getDefaultDest() : e.newBlock());
-    if (number > 0) back->addCase(e.getInt32(number), e.GetInsertBlock());
-    transfer(saved, resumedLevel, false);
-    e.CreateBr(after);
+    push(callNumber, level, e.getInt32(number));
+    llvm::IRBuilder<> restoring(number == 0 ? back->getDefaultDest() : e.newBlock());
+    if (number > 0) back->addCase(e.getInt32(number), restoring.GetInsertBlock());
+    std::map<llvm::Type*, unsigned> used{{e.getInt32Ty(), 1}};
+    for (llvm::AllocaInst* variable : saved) {
+      llvm::Type* type = variable->getAllocatedType();
+      ColumnKey key(type, used[type]++);
+      push(key, level, e.CreateLoad(type, variable));
+      restoring.CreateStore(columnAt(key).popped, variable);
+    }
+    restoring.CreateBr(after);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "frontend/Limits.h"
 #include "frontend/Objects.h"
 #include "passes/Optimise.h"
+#include "passes/Relax.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -101,6 +102,7 @@ Translation translate(const TranslationInput& input, const Dump& dump) {
   llvm::EliminateUnreachableBlocks(workItemOf(module));
   show(dump, Stage::Frontend, module);
   verify(module, "translation");
+  if (input.relaxed) relax(workItemOf(module));
   optimise(module);
   show(dump, Stage::Ir, module);
   return result;

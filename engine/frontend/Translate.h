@@ -15,6 +15,8 @@ struct TranslationInput {
   /// The name of an instance method that takes and returns nothing.
   std::string_view entry;
   Room room;
+  /// Whether the kernel is marked @FastMath.
+  bool relaxed = false;
 };
 
 struct Translation {

@@ -87,7 +87,10 @@ struct Form {
   std::vector<FieldCell> fields;
 };
 
-/// Columns have an entry for each row, and one zeroed entry if there are no rows.
+/// Shorter columns are filled up with zeros, so that a small one can be read as a whole vector.
+constexpr size_t leastColumnEntries = 8;
+
+/// Columns have an entry for each row.
 struct Table {
   std::vector<FieldCell> fields;
 

@@ -2,7 +2,7 @@
 //
 // Its parameters are the Builtins, then the address of the group's memory, then the signature's arguments. It calls
 // only LLVM's target-neutral intrinsics and the markers of ir/Markers.h. Private memory is static allocas. Control flow
-// may be irreducible. No floating-point instruction has fast-math flags.
+// may be irreducible. Only @FastMath gives fast-math flags.
 #pragma once
 
 #include "abi/Signature.h"

@@ -119,9 +119,10 @@ JNIEXPORT jobjectArray Java_dev_lanework_bridge_Backend_list(JNIEnv* env, jclass
 }
 
 JNIEXPORT jlong Java_dev_lanework_bridge_Program_create(JNIEnv* env, jclass, jstring entry, jstring dump,
-                                                        jboolean audit) {
+                                                        jboolean audit, jboolean relaxed) {
   return guarded(env, "java/lang/IllegalArgumentException", [&](Java java) {
-    return reinterpret_cast<jlong>(new Program(java.text(entry), {Dump(java.text(dump), printStage), audit != 0}));
+    return reinterpret_cast<jlong>(
+        new Program(java.text(entry), {Dump(java.text(dump), printStage), audit != 0, relaxed != 0}));
   });
 }
 

@@ -13,6 +13,7 @@ struct CompilerOptions {
   Dump dump;
   /// Keeps proven checks, to find out whether one ever fails.
   bool audit = false;
+  bool relaxed = false;
 };
 
 /// What the refinements of one kernel share.

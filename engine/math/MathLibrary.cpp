@@ -48,6 +48,11 @@ llvm::Function* declareMath(llvm::Module& module, std::string_view name, llvm::T
   return function;
 }
 
+std::string_view mathNameOf(const llvm::Function& function) {
+  llvm::StringRef symbol = function.getName();
+  return symbol.consume_front("math.") ? symbol.split('.').first : "";
+}
+
 void linkMath(llvm::Module& module) {
   for (const Routine& routine : routines)
     if (llvm::Function* function = module.getFunction(routine.name); function && function->isDeclaration())

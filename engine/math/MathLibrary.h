@@ -11,6 +11,9 @@ namespace lanework {
 /// `type`, which is float or double. "fmod" is Java's `%`. Null if the library has none.
 llvm::Function* declareMath(llvm::Module& module, std::string_view name, llvm::Type* type);
 
+/// The `name` that declared a routine. Empty for any other function.
+std::string_view mathNameOf(const llvm::Function& function);
+
 /// Gives each declared routine its body, as an internal function that is always inlined.
 void linkMath(llvm::Module& module);
 

@@ -11,7 +11,8 @@ llvm::PreservedAnalyses NarrowRoots::run(llvm::Function& function, llvm::Functio
   for (llvm::Instruction& narrowed : llvm::instructions(function)) {
     llvm::Value* operand = nullptr;
     if (match(&narrowed, m_FPTrunc(m_Sqrt(m_FPExt(m_Value(operand))))))
-      narrowed.replaceAllUsesWith(llvm::IRBuilder<>(&narrowed).CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, operand));
+      narrowed.replaceAllUsesWith(llvm::IRBuilder<>(&narrowed).CreateUnaryIntrinsic(
+          llvm::Intrinsic::sqrt, operand, llvm::cast<llvm::Instruction>(narrowed.getOperand(0))));
   }
   return llvm::PreservedAnalyses::allInSet<llvm::CFGAnalyses>();
 }

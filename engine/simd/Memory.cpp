@@ -3,6 +3,7 @@
 #include "ir/Markers.h"
 #include "simd/Arithmetic.h"
 #include "simd/PrivateMemory.h"
+#include "simd/SmallTables.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -25,7 +26,9 @@ public:
     bool isPacked = access_.getDataLayout().getTypeSizeInBits(element_) == 8 * llvm::bit_ceil<uint64_t>(size_);
     if (access_.isAtomic() || !isPacked) return oneByOne();
     bool isLoad = llvm::isa<llvm::LoadInst>(access_);
-    if (shape_.isVarying()) return isLoad ? gather() : scatter();
+    if (shape_.isVarying())
+      return isLoad ? permuteOrGather(builder_, llvm::cast<llvm::LoadInst>(access_), [&] { return gather(); })
+                    : scatter();
     bool isDense = !shape_.scale && shape_.stride % size_ == 0 && std::abs(stride_) <= (isLoad ? maxShuffledStride : 1);
     if (!isDense && builder_.unit().hasMaskRegisters && size_ >= 4) return isLoad ? gather() : scatter();
     auto rare = [&] { return isLoad && canGather() ? gatherInHardware() : oneByOne(); };

@@ -19,8 +19,12 @@ llvm::Function& declareStep(llvm::Function& workItem) {
   llvm::SmallVector<llvm::Type*> parameters{types.getInt32Ty(), types.getInt32Ty(), types.getPtrTy(), types.getPtrTy()};
   llvm::append_range(parameters, workItem.getFunctionType()->params());
   parameters.push_back(types.getInt32Ty());
-  return *llvm::Function::Create(llvm::FunctionType::get(types.getInt32Ty(), parameters, false),
-                                 llvm::Function::ExternalLinkage, "step", workItem.getParent());
+  auto* step = llvm::Function::Create(llvm::FunctionType::get(types.getInt32Ty(), parameters, false),
+                                      llvm::Function::ExternalLinkage, "step", workItem.getParent());
+  for (const llvm::Argument& argument : workItem.args())
+    if (uint64_t bytes = workItem.getParamDereferenceableBytes(argument.getArgNo()))
+      step->addDereferenceableParamAttr(ownParameters + argument.getArgNo(), bytes);
+  return *step;
 }
 
 // Each id is written so that its alignment and its sign show.

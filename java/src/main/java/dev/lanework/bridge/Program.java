@@ -1,5 +1,6 @@
 package dev.lanework.bridge;
 
+import dev.lanework.FastMath;
 import java.lang.ref.Cleaner;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +28,7 @@ final class Program {
         if (showsOpenCL) {
             dump = dump.concat(",opencl");
         }
-        handle = create(entry, dump, audit);
+        handle = create(entry, dump, audit, kernelClass.isAnnotationPresent(FastMath.class));
         CLEANER.register(this, new Release(handle));
     }
 
@@ -55,7 +56,7 @@ final class Program {
         }
     }
 
-    private static native long create(String entry, String dump, boolean audit);
+    private static native long create(String entry, String dump, boolean audit, boolean relaxed);
 
     private static native void destroy(long handle);
 }

@@ -1,0 +1,2 @@
+/** What Lanework adds to Aparapi's API. */
+package dev.lanework;
