@@ -8,7 +8,7 @@
 
 namespace lanework {
 namespace {
-constexpr size_t maxGrids = 64;
+constexpr size_t maxGrids = 16;
 }
 
 void Executable::compile(const Accelerator* device, Stopwatch& stopwatch,
@@ -41,17 +41,21 @@ CpuCode Executable::codeFor(const Grid& grid, Stopwatch& stopwatch) {
     if (known.global == grid.global && known.local == grid.local) return known.code;
   lock.unlock();
 
-  CpuCode code;
-  compile(nullptr, stopwatch, [&](const KernelModule& module) {
-    if (!cpuKernel_) showOpenCl(module, source_.plan, source_.options.dump);
-    if (!cpuKernel_) cpuKernel_.emplace(module, CpuOptions{.dump = source_.options.dump});
-    if (ptx_.empty() && source_.options.dump.wants(Stage::Ptx)) ptx_ = emitPtx(module, source_.options.dump);
-    code = cpuKernel_->codeFor(grid);
-  });
+  // Most new ranges can use code that is there, and starting the compiler's thread would cost more than the call.
+  std::optional<CpuCode> code;
+  if (std::unique_lock idle(source_.compiling, std::try_to_lock); idle && cpuKernel_)
+    code = cpuKernel_->compiledFor(grid);
+  if (!code)
+    compile(nullptr, stopwatch, [&](const KernelModule& module) {
+      if (!cpuKernel_) showOpenCl(module, source_.plan, source_.options.dump);
+      if (!cpuKernel_) cpuKernel_.emplace(module, CpuOptions{.dump = source_.options.dump});
+      if (ptx_.empty() && source_.options.dump.wants(Stage::Ptx)) ptx_ = emitPtx(module, source_.options.dump);
+      code = cpuKernel_->codeFor(grid);
+    });
   lock.lock();
   if (grids_.size() == maxGrids) grids_.pop_back();
-  grids_.insert(grids_.begin(), {grid.global, grid.local, code});
-  return code;
+  grids_.insert(grids_.begin(), {grid.global, grid.local, *code});
+  return *code;
 }
 
 std::unique_ptr<LoadedKernel> Executable::load(const KernelModule& module, Accelerator& device) {

@@ -118,7 +118,19 @@ CpuKernel::CpuKernel(const KernelModule& module, CpuOptions options) : state_(ne
 
 CpuKernel::~CpuKernel() = default;
 
-CpuCode CpuKernel::codeFor(const Grid& grid) {
+CpuCode CpuKernel::codeFor(const Grid& grid) { return *select(grid, true); }
+
+std::optional<CpuCode> CpuKernel::compiledFor(const Grid& grid) {
+  return state_->preferred ? select(grid, false) : std::nullopt;
+}
+
+std::optional<CpuCode> CpuKernel::select(const Grid& grid, bool mayCompile) {
+  bool isMissing = false;
+  auto routineFor = [&](const Variant& wanted) {
+    std::shared_ptr<Routine> routine = mayCompile ? state_->routineFor(wanted) : state_->routines[wanted];
+    isMissing |= !routine;
+    return routine;
+  };
   Variant variant{.lanes = state_->lanesFor(grid)};
   auto lanes = static_cast<int32_t>(variant.lanes);
   CpuRoutines routines{.byGroup = state_->runsByGroup()};
@@ -126,17 +138,18 @@ CpuCode CpuKernel::codeFor(const Grid& grid) {
   if (routines.byGroup) {
     variant.group = grid.local;
     variant.masked = grid.local[0] % lanes != 0;
-    body = state_->routineFor(variant);
+    body = routineFor(variant);
   } else {
     routines.step = lanes;
     variant.streams = state_->shouldStream(grid);
-    if (grid.global[0] >= lanes) body = state_->routineFor(variant);
-    if (grid.global[0] % lanes != 0) tail = state_->routineFor(state_->tailOf(variant));
+    if (grid.global[0] >= lanes) body = routineFor(variant);
+    if (grid.global[0] % lanes != 0) tail = routineFor(state_->tailOf(variant));
   }
+  if (isMissing) return std::nullopt;
   routines.body = entryOf(body);
   routines.tail = entryOf(tail);
   routines.scratchBytes = std::max(body ? body->scratchBytes : 0, tail ? tail->scratchBytes : 0);
-  return {routines, std::make_shared<std::array<std::shared_ptr<Routine>, 2>>(std::array{body, tail})};
+  return CpuCode{routines, std::make_shared<std::array<std::shared_ptr<Routine>, 2>>(std::array{body, tail})};
 }
 
 } // namespace lanework

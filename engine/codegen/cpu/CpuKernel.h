@@ -28,9 +28,13 @@ public:
 
   /// Code for ranges like `grid`, compiled at the first such range. Uses the module's context, so the caller locks.
   CpuCode codeFor(const Grid& grid);
+  /// The same, if it needs no compiling.
+  std::optional<CpuCode> compiledFor(const Grid& grid);
 
 private:
   struct State;
+  std::optional<CpuCode> select(const Grid& grid, bool mayCompile);
+
   std::unique_ptr<State> state_;
 };
 
