@@ -50,6 +50,8 @@ struct Printed {
   std::vector<std::byte> tables;
   /// Whether the arguments are too many to be parameters.
   bool usesSlots = false;
+  /// Whether its barriers have become a loop round one.
+  bool unitesBarriers = false;
   /// Each includes what the entry adds. The first is for one work-item, and counts what it keeps across barriers.
   uint64_t privateMemoryBytes = 0;
   uint64_t groupMemoryBytes = 0;

@@ -158,9 +158,12 @@ Printed emitOpenCl(const KernelModule& kernel, const HeapPlan& plan, const Abili
 
   run(entry, llvm::SimplifyCFGPass());
   separateReturns(entry);
-  if (signature.hasBarrier)
-    source.privateMemoryBytes = uniteBarriers(
+  if (signature.hasBarrier) {
+    BarrierFacts barriers = uniteBarriers(
         entry, llvm::ConstantExpr::getGetElementPtr(builder.getInt8Ty(), groupMemory, builder.getInt64(stampOffset)));
+    source.unitesBarriers = barriers.areUnited;
+    source.privateMemoryBytes = barriers.keptBytes;
+  }
   source.tables = moveTables(entry, entry.getArg(Tables));
   legaliseInstructions(entry, entry.getArg(Rows));
   makeReducible(entry);

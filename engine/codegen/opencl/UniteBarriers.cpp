@@ -106,12 +106,12 @@ void loopRoundOneBarrier(BasicBlock& start, llvm::ArrayRef<Instruction*> barrier
 
 } // namespace
 
-uint64_t uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps) {
+BarrierFacts uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps) {
   std::vector<Instruction*> barriers;
   for (BasicBlock* block : llvm::ReversePostOrderTraversal(&kernel))
     for (Instruction& instruction : *block)
       if (markerOf(&instruction) == Marker::Barrier) barriers.push_back(&instruction);
-  if (barriers.empty()) return 0;
+  if (barriers.empty()) return {};
   llvm::SetVector<Instruction*> kept;
   for (const std::vector<Instruction*>& live : liveAcross(barriers)) kept.insert_range(live);
   uint64_t keptBytes = kept.size() * sizeof(uint64_t);
@@ -119,7 +119,7 @@ uint64_t uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps) {
   Instruction* first = barriers.front();
   barriers.erase(barriers.begin());
   BasicBlock& start = *first->getParent()->splitBasicBlock(first->getNextNode());
-  if (!groupMayPart(start, barriers)) return keptBytes;
+  if (!groupMayPart(start, barriers)) return {false, keptBytes};
 
   // What is computed before the loop still dominates its uses. The rest goes round through phis.
   llvm::DominatorTree dominators(kernel);
@@ -129,7 +129,7 @@ uint64_t uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps) {
   loopRoundOneBarrier(start, barriers, stamps);
   dominators.recalculate(kernel);
   llvm::PromoteMemToReg(variables, dominators);
-  return keptBytes;
+  return {true, keptBytes};
 }
 
 } // namespace lanework::opencl

@@ -14,9 +14,14 @@ namespace lanework::opencl {
 constexpr const char* localIdFunction = "get_local_id";
 constexpr uint64_t stampBytes = 2 * sizeof(uint32_t);
 
+struct BarrierFacts {
+  bool areUnited = false;
+  /// What a work-item keeps across barriers.
+  uint64_t keptBytes = 0;
+};
+
 /// The first barrier must be the one that follows the zeroing of `stamps`, and is left as it is. No block is
 /// reached both through it and round it.
-/// Returns the bytes that a work-item keeps across barriers.
-uint64_t uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps);
+BarrierFacts uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps);
 
 } // namespace lanework::opencl

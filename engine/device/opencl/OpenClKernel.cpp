@@ -9,11 +9,25 @@ namespace {
 
 using namespace opencl;
 
-/// A driver for the processor keeps a whole group's private memory on one thread's stack, and does not check that it
-/// fits. The smallest stack that the C library gives a thread by default is 2 MiB.
-constexpr uint64_t groupStackBytes = uint64_t{3} << 19;
 /// OpenCL has no query for this. It is what GPUs take.
 constexpr Extent maxGroups{INT32_MAX, 65535, 65535};
+
+/// A driver for the processor keeps a whole group's private memory on one thread's stack, and does not check that it
+/// fits.
+uint64_t groupStackBytes() {
+  pthread_attr_t defaults;
+  size_t bytes = 0;
+  pthread_attr_init(&defaults);
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
+  return bytes / 4 * 3;
+}
+
+std::string optionsFor(const OpenClDevice& device, const Printed& source) {
+  std::string options = device.report().abilities.exactFloatDivision ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+  // When they optimise the loop round one barrier, PoCL and Intel's runtime sometimes make code that crashes.
+  return device.runsOnHost() && source.unitesBarriers ? options + " -cl-opt-disable" : options;
+}
 
 Owned<cl_program> buildChecked(OpenClDevice& device, const Printed& source, const Dump& dump) {
   const DeviceInfo& info = device.info();
@@ -21,12 +35,11 @@ Owned<cl_program> buildChecked(OpenClDevice& device, const Printed& source, cons
     throw Unsupported("its @Local arrays and barriers take " + std::to_string(source.groupMemoryBytes) +
                       " bytes, and " + info.name + " has " + std::to_string(info.groupMemoryBytes) +
                       " for a group. Make them smaller.");
-  if (device.runsOnHost() && source.privateMemoryBytes > groupStackBytes)
+  if (device.runsOnHost() && source.privateMemoryBytes > groupStackBytes())
     throw Unsupported("a work-item's own arrays take " + std::to_string(source.privateMemoryBytes) + " bytes, and " +
-                      info.name + " has room for " + std::to_string(groupStackBytes) + ". Make them smaller.");
+                      info.name + " has room for " + std::to_string(groupStackBytes()) + ". Make them smaller.");
   try {
-    return build(device, source.text,
-                 device.report().abilities.exactFloatDivision ? "-cl-fp32-correctly-rounded-divide-sqrt" : "");
+    return build(device, source.text, optionsFor(device, source));
   } catch (const BuildFailure& failure) {
     dump.show(Stage::OpenCl, failure.log.what());
     throw Unsupported(std::string(failure.what()) + ". -Dlanework.dump=opencl shows the driver's log.");
@@ -43,13 +56,13 @@ OpenClKernel::OpenClKernel(OpenClDevice& device, const Printed& source, const Ke
   if (!source.tables.empty()) tables_ = device.newBuffer(CL_MEM_READ_ONLY, source.tables.size(), source.tables.data());
   limits_.groupMemoryBytes = signature.groupMemoryBytes;
   if (device.runsOnHost() && source.privateMemoryBytes != 0) {
-    limits_.maxGroupSize = std::min<uint64_t>(limits_.maxGroupSize, groupStackBytes / source.privateMemoryBytes);
+    limits_.maxGroupSize = std::min<uint64_t>(limits_.maxGroupSize, groupStackBytes() / source.privateMemoryBytes);
     limits_.privateMemoryBytes = source.privateMemoryBytes;
   }
 }
 
 bool OpenClKernel::stretchTo(const Extent& local) {
-  if (device_.runsOnHost() && source_.privateMemoryBytes * local[0] * local[1] * local[2] > groupStackBytes)
+  if (device_.runsOnHost() && source_.privateMemoryBytes * local[0] * local[1] * local[2] > groupStackBytes())
     return false;
   std::scoped_lock lock(mutex_);
   if (stretched_.contains(local)) return true;

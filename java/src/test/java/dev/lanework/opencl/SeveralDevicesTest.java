@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.aparapi.Kernel;
 import com.aparapi.device.Device;
@@ -107,22 +106,22 @@ class SeveralDevicesTest {
 
     static class Hoarder extends Kernel {
         final int[] out = {7};
+        @Local
+        final int[] tile = new int[4 << 20];
 
         @Override
         public void run() {
-            int[] own = new int[500_000];
-            own[out[0]] = 5;
-            out[0] += own[out[0] & 15];
+            tile[out[0]] = 5;
+            out[0] += tile[out[0] & 15];
         }
     }
 
     @Test
     void aKernelThatDoesNotFitMovesOnWithOneLine() {
-        assumeTrue(device.getType() == Device.TYPE.CPU, "a GPU's driver sets its own limit");
         Hoarder kernel = new Hoarder();
         String warning = Environment.errorsOf(() ->
                 Environment.withProperty("lanework.fallback", "warn", () -> kernel.execute(device.createRange(1))));
-        assertTrue(warning.matches(".*from opencl:.* to cpu .*own arrays take \\d+ bytes.*\n"), warning);
+        assertTrue(warning.matches(".*from opencl:.* to cpu .*@Local arrays take \\d+ bytes.*\n"), warning);
         assertEquals(12, kernel.out[0]);
         kernel.dispose();
     }
@@ -140,6 +139,7 @@ class SeveralDevicesTest {
             configured.add(each);
             each.configure();
         });
+        OpenCLPlatform.getUncachedOpenCLPlatforms();
         OpenCLDevice.setConfigurator(null);
         assertEquals(OpenCLDevice.listDevices(null), configured);
     }
