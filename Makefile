@@ -48,7 +48,7 @@ lint: jar
 	shellcheck scripts/* .ci/run
 	git ls-files -z '*.py' | xargs -0 .cache/python/bin/ruff check --no-cache --line-length 120 --extend-select E,I,B
 	git ls-files -z '*.py' | PYTHONPATH=.cache/python xargs -0 python3 -m mypy --cache-dir build/mypy --ignore-missing-imports
-	$(MAVEN) --quiet checkstyle:check
+	$(MAVEN) --quiet checkstyle:check japicmp:cmp
 	flock build/jar.lock cmake --build $(ENGINE)
 	run-clang-tidy-22 -quiet -p $(ENGINE) '^$(CURDIR)/(engine|tools)/'
 
@@ -93,6 +93,7 @@ $(LIBRARY): $(ENGINE)/liblanework.so
 build/lanework.jar: $(LIBRARY) java/pom.xml LICENSE NOTICE $(shell find java/src/main)
 	touch $@.started
 	$(MAVEN) --quiet -Dmaven.test.skip package
+	mv build/java/lanework-*-amd.jar build/lanework-amd.jar
 	cp build/java/lanework.jar $@.partial
 	touch --reference=$@.started $@.partial
 	mv $@.partial $@

@@ -20,7 +20,7 @@ public final class Benchmark {
     private static final List<String> WIDE = List.of("AudioFilter", "Butterflies", "Collatz", "DenseLayer",
             "EditDistance", "GreatCircle", "GroupSum", "Heat", "Histogram", "KMeans", "Lookup", "Sepia", "Springs",
             "Transpose");
-    private static final List<String> OTHERS = List.of("Launch", "PathTracer", "FlatPathTracer");
+    private static final List<String> OTHERS = List.of("Launch", "NewInstance", "PathTracer", "FlatPathTracer");
     private static final String OURS = "Lanework";
     private static final int TIMEOUT_MINUTES = 5;
 

@@ -24,8 +24,8 @@
   </module>
   <!-- Aparapi's signatures fix these names. -->
   <module name="SuppressionSingleFilter">
-    <property name="files" value="/com/aparapi/(Kernel|KernelArithmetic|Range)\.java"/>
-    <property name="checks" value="MethodName|TypeName"/>
+    <property name="files" value="/com/aparapi/(Config|Kernel|KernelArithmetic|Range)\.java"/>
+    <property name="checks" value="ConstantName|MethodName|TypeName"/>
   </module>
   <module name="SuppressionSingleFilter">
     <property name="files" value="^(?!.*/src/main/java/com/aparapi/)"/>

@@ -22,6 +22,7 @@
     <root>${project.basedir}/..</root>
     <output>java</output>
     <allCompilers>false</allCompilers>
+    <methodEntry>com.aparapi.internal.model.ClassModel$ConstantPool$MethodReferenceEntry</methodEntry>
     <junit.version>5.14.1</junit.version>
   </properties>
 
@@ -135,6 +136,103 @@
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
+        </configuration>
+      </plugin>
+      <!-- The same API under Aparapi's old name. Property names are strings, so they move with it. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>amd</shadedClassifierName>
+              <relocations>
+                <relocation>
+                  <pattern>com.aparapi</pattern>
+                  <shadedPattern>com.amd.aparapi</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Fails if a program compiled against Aparapi could miss a class or a member. -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.23.1</version>
+        <configuration>
+          <oldVersion>
+            <dependency>
+              <groupId>com.aparapi</groupId>
+              <artifactId>aparapi</artifactId>
+              <version>3.0.0</version>
+            </dependency>
+          </oldVersion>
+          <newVersion>
+            <file>
+              <path>${root}/build/lanework.jar</path>
+            </file>
+          </newVersion>
+          <oldClassPathDependencies>
+            <dependency>
+              <groupId>com.aparapi</groupId>
+              <artifactId>aparapi</artifactId>
+              <version>3.0.0</version>
+            </dependency>
+          </oldClassPathDependencies>
+          <newClassPathDependencies>
+            <dependency>
+              <systemPath>${root}/build/lanework.jar</systemPath>
+            </dependency>
+          </newClassPathDependencies>
+          <parameter>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <onlyBinaryIncompatible>true</onlyBinaryIncompatible>
+            <includeSynthetic>true</includeSynthetic>
+            <includeExclusively>true</includeExclusively>
+            <includes>
+              <include>com.aparapi</include>
+              <include>com.aparapi.annotation</include>
+              <include>com.aparapi.device</include>
+              <include>com.aparapi.exception</include>
+              <include>com.aparapi.opencl</include>
+              <include>com.aparapi.util.swing</include>
+              <include>com.aparapi.internal.exception.AparapiException</include>
+              <include>com.aparapi.internal.kernel.KernelManager*</include>
+              <include>com.aparapi.internal.kernel.KernelPreferences</include>
+              <include>com.aparapi.internal.kernel.Kernel*Profile</include>
+              <include>com.aparapi.internal.kernel.ProfilingEvent</include>
+              <include>com.aparapi.internal.opencl.OpenCLPlatform</include>
+            </includes>
+            <!-- These name Aparapi's compiler, its JNI layer or its thread pool. -->
+            <excludes>
+              <exclude>com.aparapi.Config$InstructionListener</exclude>
+              <exclude>com.aparapi.Config#instructionListener</exclude>
+              <exclude>com.aparapi.Kernel#getMappedMethodName(${methodEntry})</exclude>
+              <exclude>com.aparapi.Kernel#isMappedMethod(${methodEntry})</exclude>
+              <exclude>com.aparapi.Kernel#isOpenCLDelegateMethod(${methodEntry})</exclude>
+              <exclude>com.aparapi.Kernel#usesAtomic32(${methodEntry})</exclude>
+              <exclude>com.aparapi.Kernel#usesAtomic64(${methodEntry})</exclude>
+              <exclude>com.aparapi.Kernel$KernelState#getLocalBarrier()</exclude>
+              <exclude>com.aparapi.Kernel$KernelState#setLocalBarrier(com.aparapi.internal.kernel.IKernelBarrier)</exclude>
+              <exclude>com.aparapi.device.OpenCLDevice#getArgs(java.lang.reflect.Method)</exclude>
+              <exclude>com.aparapi.device.OpenCLDevice$OpenCLInvocationHandler</exclude>
+            </excludes>
+            <!-- Config, Range and OpenCLPlatform do not extend classes of that JNI layer. -->
+            <overrideCompatibilityChangeParameters>
+              <overrideCompatibilityChangeParameter>
+                <compatibilityChange>SUPERCLASS_REMOVED</compatibilityChange>
+                <binaryCompatible>true</binaryCompatible>
+                <sourceCompatible>true</sourceCompatible>
+                <semanticVersionLevel>PATCH</semanticVersionLevel>
+              </overrideCompatibilityChangeParameter>
+            </overrideCompatibilityChangeParameters>
+          </parameter>
         </configuration>
       </plugin>
       <plugin>

@@ -21,7 +21,9 @@ public final class Devices {
     /** The devices of a back end, the same objects at every call. */
     public static List<OpenCLDevice> of(Backend backend) {
         if (DEVICES.get(backend.ordinal()) == null && DEVICES.compareAndSet(backend.ordinal(), null, wrap(backend))) {
-            configureAll(backend);
+            for (OpenCLDevice device : DEVICES.get(backend.ordinal())) {
+                device.configure();
+            }
         }
         return DEVICES.get(backend.ordinal());
     }
@@ -48,16 +50,6 @@ public final class Devices {
             devices.add(device);
         }
         return List.copyOf(devices);
-    }
-
-    /** Configures the devices that have been listed. It lists none. */
-    static void configureAll(Backend... backends) {
-        for (Backend backend : backends) {
-            List<OpenCLDevice> listed = DEVICES.get(backend.ordinal());
-            for (OpenCLDevice device : listed == null ? List.<OpenCLDevice>of() : listed) {
-                device.configure();
-            }
-        }
     }
 
     /** The device of an OpenCL driver that is the same hardware as this one. Throws if there is none. */

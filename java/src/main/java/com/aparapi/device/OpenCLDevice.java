@@ -61,10 +61,9 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
         maxAllocation = device.maxAllocationBytes();
     }
 
-    /** Applies it to the devices listed so far, and to each that is listed later. Null applies nothing. */
+    /** Applies it to each device that is found from now on. Null applies nothing. */
     public static void setConfigurator(IOpenCLDeviceConfigurator configurator) {
         OpenCLDevice.configurator = configurator;
-        Devices.configureAll(Backend.values());
     }
 
     /** Applies the configurator, unless it is being applied already. */

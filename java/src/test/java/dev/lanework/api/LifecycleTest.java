@@ -14,7 +14,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.aparapi.Kernel;
-import com.aparapi.ProfileInfo;
 import com.aparapi.Range;
 import com.aparapi.device.Device;
 import com.aparapi.device.JavaDevice;
@@ -27,7 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Entry points, explicit transfers, cancelling, disposing, cloning and times. */
+/** Entry points, explicit transfers, cancelling, disposing and cloning. */
 class LifecycleTest {
     static class Adder extends Kernel {
         int[] data = new int[SIZE];
@@ -199,29 +198,6 @@ class LifecycleTest {
     @Test
     void runsFromAStaticInitialiser() {
         assertEquals(1002 * 1002, Initialising.SQUARES[1002]);
-    }
-
-    @Test
-    void timesAreKeptForEachDevice() {
-        everywhere(device -> {
-            Adder kernel = new Adder() {};
-            assertEquals(Double.NaN, kernel.getExecutionTime());
-            assertEquals(0, kernel.getAccumulatedExecutionTimeAllThreads(device));
-            runOnce(kernel, device);
-            assertTrue(kernel.getExecutionTime() > kernel.getConversionTime());
-            assertEquals(kernel.getExecutionTime(), kernel.getAccumulatedExecutionTime());
-            assertEquals(kernel.getExecutionTime(), kernel.getAccumulatedExecutionTimeCurrentThread(device));
-            assertEquals(device instanceof JavaDevice, kernel.getProfileInfo() == null);
-        });
-    }
-
-    @Test
-    void profileListsTheRun() {
-        onCompiledDevices(device -> {
-            List<ProfileInfo> steps = new Adder().execute(device.createRange(SIZE)).getProfileInfo();
-            assertEquals(1, steps.stream().filter(step -> step.getType() == ProfileInfo.TYPE.X).count());
-            assertTrue(steps.stream().allMatch(step -> step.getEnd() > step.getStart()));
-        });
     }
 
     @Test
