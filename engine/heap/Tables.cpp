@@ -89,17 +89,17 @@ bool Binder::sortTray(const Cell& cell, CellKey key, size_t first, uint32_t coun
   }
   auto null = std::ranges::find(cell.forms, Form::Kind::Null, &Form::kind);
   std::span tags(values_.data(), count);
-  std::ranges::fill(tags, null == cell.forms.end() ? 0 : null->tag);
+  if (cell.column) std::ranges::fill(tags, null == cell.forms.end() ? 0 : null->tag);
   uint32_t claimed = 0;
   std::optional<uint32_t> nulls;
   for (const Form& form : cell.forms) {
     if (form.kind != Form::Kind::Row || claimed + nulls.value_or(0) == count) continue;
     std::span<const int32_t> rows = claim(form.type, key, count);
     if (!nulls) nulls = std::ranges::count(rows, Graph::nullRow);
-    for (uint32_t i = 0; i < count; ++i) {
-      claimed += rows[i] >= 0 ? 1 : 0;
-      tags[i] = rows[i] >= 0 ? form.tag : tags[i];
-    }
+    claimed += std::ranges::count_if(rows, [](int32_t row) { return row >= 0; });
+    if (cell.column)
+      std::ranges::transform(rows, tags, tags.begin(),
+                             [tag = form.tag](int32_t row, Bits old) { return row >= 0 ? tag : old; });
     if (form.row) columnOf(*form.row).setWhereNatural(first, rows);
   }
   // Any population tells nulls from objects, and the kernel's class is always at hand.

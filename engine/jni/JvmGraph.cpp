@@ -142,7 +142,8 @@ void JvmGraph::write(PopulationId population, Field field, std::span<const int32
 }
 
 std::optional<jint> JvmGraph::reflected(PopulationId population, Field field, size_t count) {
-  if (fieldsSoFar < fieldsBeforeReflection && (fieldsSoFar += count) < fieldsBeforeReflection) return std::nullopt;
+  if (fieldsSoFar < fieldsBeforeReflection) fieldsSoFar += count;
+  if (fieldsSoFar < fieldsBeforeReflection) return std::nullopt;
   jfieldID id = JvmClass::idOf(java(), field);
   auto [known, isNew] = fieldNumbers_.try_emplace({population, id}, -1);
   if (isNew) {
