@@ -13,6 +13,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-O2 -gline-tables-only -ffunction-sections -fdata-sections -Wall -Wextra -Werror
                     -Wno-missing-field-initializers)
+# LLVM's headers assert, and a failed assertion would end the user's JVM.
+add_compile_definitions(NDEBUG)
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 
 include(engine/cmake/Layers.cmake)

@@ -1,7 +1,5 @@
 // Records, for each check, a tape that bounds its condition. If at a call the bound says "always true", the check can
 // be left out. A bound that says less proves nothing, and the check stays.
-//
-// A value is bounded by its operands, and then by each comparison of it that must have held on the way to its use.
 #pragma once
 
 #include "abi/Tape.h"

@@ -99,6 +99,11 @@ private:
     Annotation read{std::string(text())};
     repeat([&] {
       std::string_view element = text();
+      if (!bytes_.empty() && bytes_.front() == 's') {
+        take<uint8_t>(bytes_);
+        read.texts.emplace(element, text());
+        return;
+      }
       std::optional<int32_t> value = elementValue(depth);
       if (element == "value") read.value = value;
     });

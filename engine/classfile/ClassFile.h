@@ -5,6 +5,7 @@
 #include "classfile/Type.h"
 #include "support/Error.h"
 
+#include <map>
 #include <optional>
 #include <span>
 
@@ -86,10 +87,11 @@ private:
   std::vector<Entry> entries_;
 };
 
-/// A visible or invisible annotation, with its element "value" where that is an int.
+/// A visible or invisible annotation, with its element "value" where that is an int, and its String elements.
 struct Annotation {
   std::string descriptor;
   std::optional<int32_t> value;
+  std::map<std::string, std::string> texts;
 };
 
 struct ExceptionHandler {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
+#include <utility>
 
 namespace lanework {
 namespace {
@@ -25,10 +27,13 @@ private:
     bool written = false;
     Resident* resident = nullptr;
     bool exposed = false;
+    bool overwritten = false;
   };
 
   bool keepRowsTogether();
-  void runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier);
+  void fetchFailure(Copier& copier);
+  /// Returns whether any pass was started.
+  bool runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier);
 
   const Call& call_;
   Accelerator& device_;
@@ -68,7 +73,7 @@ void Offload::prepare() {
   for (const BoundArray& array : binding.arrays) {
     Resident* resident = residents_ == nullptr ? nullptr : residents_->find(call_.heap, array.object);
     Piece piece{.array = array.object, .bytes = array.bytes, .placement = resident ? resident->placement : Placement{}};
-    items_.push_back({piece, array.written, resident, array.exposed});
+    items_.push_back({piece, array.written, resident, array.exposed, array.overwritten});
   }
   const Item* anyRow = nullptr;
   for (const BoundColumn& column : binding.columns)
@@ -112,12 +117,23 @@ void Offload::prepare() {
 FailureRecord Offload::run(LoadedKernel& kernel, ThreadPool& pool) {
   std::shared_ptr<Queue> queue = device_.borrowQueue();
   Copier copier(call_.heap, *queue, pool);
-  copier.upload(uploads_);
+  std::vector<Piece*> needed = uploads_;
+  std::erase_if(needed, [](Piece* piece) { return static_cast<Item*>(piece)->overwritten; });
+  copier.upload(needed);
   call_.stopwatch.lap(Phase::Upload);
 
   bool hostWritten = false;
   try {
-    runPasses(kernel, *queue, copier);
+    bool ran = runPasses(kernel, *queue, copier);
+    if (needed.size() < uploads_.size()) {
+      if (!ran) return failure_;
+      fetchFailure(copier);
+      // Elements may be unwritten after all. The host is untouched, so the call starts again with every array.
+      if (std::exchange(failure_, {}).site != 0) {
+        copier.upload(uploads_);
+        runPasses(kernel, *queue, copier);
+      }
+    }
     copier.download(downloads_, [&] {
       hostWritten = true;
       call_.stopwatch.lap(Phase::Run);
@@ -139,17 +155,22 @@ FailureRecord Offload::run(LoadedKernel& kernel, ThreadPool& pool) {
   return failure_;
 }
 
-void Offload::runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier) {
+void Offload::fetchFailure(Copier& copier) {
   Piece* record = &items_.back();
+  copier.download({&record, 1}, [] {});
+}
+
+bool Offload::runPasses(LoadedKernel& kernel, Queue& queue, Copier& copier) {
   Grid grid = call_.grid;
   for (int32_t batch = 1; grid.pass < call_.passes && failure_.site == 0 && call_.progress.enter(grid.pass);) {
     Clock::time_point start = Clock::now();
     for (int32_t end = grid.pass + std::min(batch, call_.passes - grid.pass); grid.pass < end; ++grid.pass)
       kernel.start(queue, grid, arguments_);
-    if (grid.pass == call_.passes) return;
-    copier.download({&record, 1}, [] {});
+    if (grid.pass == call_.passes) break;
+    fetchFailure(copier);
     batch = Clock::now() - start < batchTime ? 2 * batch : std::max(batch / 2, 1);
   }
+  return grid.pass > 0;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "frontend/Calls.h"
 
+#include "frontend/Annotated.h"
 #include "frontend/Interpret.h"
 #include "frontend/Intrinsics.h"
 #include "frontend/Lambdas.h"
@@ -81,19 +82,6 @@ Value inlineMethod(Round& round, const Place& entry, llvm::ArrayRef<Value> argum
   return recursion ? recursion->leave(activation.result()) : activation.result();
 }
 
-// Aparapi reads the field behind a @NoCL getter, whose body is for Java threads only.
-std::optional<Value> skipNoCl(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
-  if (!findAnnotation(*method.member, "NoCL")) return std::nullopt;
-  std::string_view result = parseSignature(method->descriptor).result;
-  if (result == "V") return Value();
-  llvm::StringRef property = method->name;
-  if (arguments.size() != 1 || method->is(access::isStatic)) return std::nullopt;
-  if ((!property.consume_front("get") && !property.consume_front("is")) || property.empty()) return std::nullopt;
-  Field field = method.owner->findField(property.take_front().lower() + property.drop_front().str(), result);
-  if (!field || field->is(access::isStatic)) return std::nullopt;
-  return getField(round, arguments.front(), field);
-}
-
 void requireCode(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
   constexpr std::array outsideWorld{"java/io/", "java/net/", "java/nio/file/", "java/nio/channels/",
                                     "java/util/logging/"};
@@ -130,7 +118,7 @@ Field resolveField(Round& round, const Class& from, const MemberRef& member) {
 
 Value invoke(Round& round, Method method, llvm::ArrayRef<Value> arguments, Tag via) {
   if (std::optional<Value> result =
-          isLibrary(*method.owner) ? callIntrinsic(round, method, arguments) : skipNoCl(round, method, arguments))
+          isLibrary(*method.owner) ? callIntrinsic(round, method, arguments) : callAnnotated(round, method, arguments))
     return *result;
   requireCode(round, method, arguments);
   if (std::optional<size_t> position = findRecursion(round, method, arguments))

@@ -75,6 +75,23 @@ Value findMismatch(Round& round, Method method, llvm::ArrayRef<Value> arguments)
   return primitive(e.CreateLoad(e.getInt32Ty(), first));
 }
 
+// Newer JDKs write digits into a byte[] so.
+Value putByteUnsafely(Round& round, const Class& unsafe, llvm::ArrayRef<Value> arguments) {
+  Emitter& e = round.emitter;
+  const Member& base = *std::ranges::find(unsafe.file.fields, "ARRAY_BYTE_BASE_OFFSET", &Member::name);
+  llvm::Value* first = e.CreateTrunc(getStatic(round, {&unsafe, &base}).bits, e.getInt32Ty());
+  storeElement(round, arguments[1], e.CreateSub(e.CreateTrunc(arguments[2].bits, e.getInt32Ty()), first), arguments[3],
+               Type::Byte);
+  return {};
+}
+
+bool isBytes(const Round& round, const Value& value) {
+  return !value.options.empty() && llvm::all_of(value.options, [&](const Option& option) {
+    const Class* type = round.originOf(option).type;
+    return type ? type->name == "[B" : value.options.size() > 1;
+  });
+}
+
 std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
   const std::string name = method.owner->name + "." + method->name;
   if (name == "java/lang/Object.<init>" || name == "scala/runtime/Statics.releaseFence") return Value();
@@ -103,6 +120,8 @@ std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayR
   }
   if (name == "java/util/Arrays.copyOf" && arguments.size() == 2)
     return copyArray(round, arguments[0], arguments[1].bits);
+  if (name == "jdk/internal/misc/Unsafe.putByte" && isBytes(round, arguments[1]))
+    return putByteUnsafely(round, *method.owner, arguments);
   if (name == "java/lang/System.arraycopy") {
     copyElements(round, arguments[0], arguments[1].bits, arguments[2], arguments[3].bits, arguments[4].bits);
     return Value();

@@ -110,6 +110,7 @@ FailureRecord Launcher::runOnAccelerator(Call& call, Specialisation& specialisat
     }
   }
   if (keepsResidents && !residents_) residents_ = std::make_unique<Residents>(device, sharedPool());
+  if (!keepsResidents) specialisation.markOverwritten(call);
   return offload(call, device, *kernel, residents_.get(), sharedPool());
 }
 

@@ -6,7 +6,7 @@ namespace lanework {
 namespace {
 
 // After this many changes nothing more is folded, and after twice as many nothing is proven.
-constexpr unsigned patience = 3;
+constexpr unsigned patience = 2;
 
 } // namespace
 

@@ -15,6 +15,7 @@ Specialisation::Specialisation(Host& host, Object kernel, std::string_view entry
       Translation translation = translate({remote, remote, remote, kernel, entry, room, options.relaxed}, options.dump);
       source_.module = std::move(translation.module);
       source_.plan = std::move(translation.plan);
+      overwrites_ = findOverwrites(workItemOf(*source_.module.module));
       refiner_.emplace(workItemOf(*source_.module.module));
     });
   } catch (const Untranslatable& refusal) {
@@ -26,6 +27,19 @@ Specialisation::Specialisation(Host& host, Object kernel, std::string_view entry
 const KernelSignature& Specialisation::signature() const {
   if (refusal_) throw Unsupported(*refusal_);
   return source_.module.signature;
+}
+
+void Specialisation::markOverwritten(const Call& call) const {
+  // Below this, the upload takes less time than the extra wait for the failure record.
+  constexpr size_t leastBytes = 256 << 10;
+  Binding& binding = call.binding;
+  // An array may also be read as a row.
+  if (std::ranges::any_of(binding.columns, [](const BoundColumn& column) { return !column.arrays.empty(); })) return;
+  for (auto [slot, index] : binding.arrayArguments) {
+    BoundArray& array = binding.arrays[index];
+    array.overwritten =
+        array.bytes >= leastBytes && overwrites_.covers(slot, array.bytes, call.grid, call.passes, binding.arguments);
+  }
 }
 
 Executable& Specialisation::executableFor(const Call& call) {

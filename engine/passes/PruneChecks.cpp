@@ -10,17 +10,21 @@
 namespace lanework {
 namespace {
 
-// Only what comes before the loop's first other effect may move: a work-item must fail at the check that the JVM would.
+// A check may move only if it comes before the loop's first other effect: a work-item must fail where the JVM would.
+// A load from a fixed address is guarded by fixed checks alone, so it may pass anything but one of those.
 void hoistLeadingChecks(const llvm::Loop& loop) {
   llvm::BasicBlock* preheader = loop.getLoopPreheader();
   if (!preheader) return;
+  bool followsEffect = false;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(*loop.getHeader())) {
-    bool isMovable = isCheck(&instruction) || instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
+    if (followsEffect && isCheck(&instruction) && loop.isLoopInvariant(instruction.getOperand(0))) return;
+    bool isMovable = (isCheck(&instruction) && !followsEffect) ||
+                     instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
                      (!instruction.mayReadOrWriteMemory() && llvm::isSafeToSpeculativelyExecute(&instruction));
     if (isMovable && loop.hasLoopInvariantOperands(&instruction))
       instruction.moveBefore(preheader->getTerminator()->getIterator());
-    else if (instruction.mayHaveSideEffects())
-      return;
+    else
+      followsEffect |= instruction.mayHaveSideEffects();
   }
 }
 

@@ -56,7 +56,7 @@ public abstract class Kernel extends KernelTimes implements Cloneable {
     @Retention(RetentionPolicy.RUNTIME)
     public @interface NoCL {}
 
-    /** Says that a method computes the same as an OpenCL built-in function. Its Java body defines the result. */
+    /** Compiled code calls the OpenCL built-in function of that name if it knows one. Java threads run the body. */
     @Retention(RetentionPolicy.RUNTIME)
     protected @interface OpenCLMapping {
         /** The built-in's name. */

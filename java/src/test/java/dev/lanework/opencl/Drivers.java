@@ -22,7 +22,8 @@ final class Drivers {
 
     /** Runs a class's main method in another JVM, with one more environment variable unless that is null. */
     static Jvm run(String variable, Class<?> main, String... options) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(variable == null ? List.of() : List.of("env", variable));
+        List<String> command = new ArrayList<>(variable == null ? List.of()
+                : List.of("env", "--unset=OCL_ICD_FILENAMES", variable));
         command.addAll(List.of(Jvm.HOME.resolve("bin/java").toString(), "--enable-native-access=ALL-UNNAMED"));
         command.addAll(List.of(options));
         command.addAll(List.of("-cp", Jvm.CLASS_PATH, main.getName()));
