@@ -75,13 +75,15 @@ Value findMismatch(Round& round, Method method, llvm::ArrayRef<Value> arguments)
   return primitive(e.CreateLoad(e.getInt32Ty(), first));
 }
 
-// Newer JDKs write digits into a byte[] so.
-Value putByteUnsafely(Round& round, const Class& unsafe, llvm::ArrayRef<Value> arguments) {
+// Newer JDKs write digits into a byte[] so, one or two at a time.
+Value putBytesUnsafely(Round& round, Method put, llvm::ArrayRef<Value> arguments) {
   Emitter& e = round.emitter;
-  const Member& base = *std::ranges::find(unsafe.file.fields, "ARRAY_BYTE_BASE_OFFSET", &Member::name);
-  llvm::Value* first = e.CreateTrunc(getStatic(round, {&unsafe, &base}).bits, e.getInt32Ty());
-  storeElement(round, arguments[1], e.CreateSub(e.CreateTrunc(arguments[2].bits, e.getInt32Ty()), first), arguments[3],
-               Type::Byte);
+  const Member& base = *std::ranges::find(put.owner->file.fields, "ARRAY_BYTE_BASE_OFFSET", &Member::name);
+  llvm::Value* first = e.CreateTrunc(getStatic(round, {put.owner, &base}).bits, e.getInt32Ty());
+  llvm::Value* index = e.CreateSub(e.CreateTrunc(arguments[2].bits, e.getInt32Ty()), first);
+  for (unsigned byte = 0; byte < sizeOf(typeOf(parseSignature(put->descriptor).parameters.back())); ++byte)
+    storeElement(round, arguments[1], e.CreateAdd(index, e.getInt32(byte)),
+                 primitive(e.CreateLShr(arguments[3].bits, 8 * byte)), Type::Byte);
   return {};
 }
 
@@ -120,8 +122,9 @@ std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayR
   }
   if (name == "java/util/Arrays.copyOf" && arguments.size() == 2)
     return copyArray(round, arguments[0], arguments[1].bits);
-  if (name == "jdk/internal/misc/Unsafe.putByte" && isBytes(round, arguments[1]))
-    return putByteUnsafely(round, *method.owner, arguments);
+  bool putsBytes = name == "jdk/internal/misc/Unsafe.putByte" || name == "jdk/internal/misc/Unsafe.putShortUnaligned";
+  if (putsBytes && arguments.size() == 4 && isBytes(round, arguments[1]))
+    return putBytesUnsafely(round, method, arguments);
   if (name == "java/lang/System.arraycopy") {
     copyElements(round, arguments[0], arguments[1].bits, arguments[2], arguments[3].bits, arguments[4].bits);
     return Value();
@@ -132,6 +135,7 @@ std::optional<Value> callRuntimeMethod(Round& round, Method method, llvm::ArrayR
                "IndexOutOfBoundsException");
     return arguments[0];
   }
+  if (name == "jdk/internal/util/Preconditions.outOfBoundsMessage") return stringLiteral(round, "Out of bounds");
   if (name == "java/lang/String.checkIndex") {
     checkIndex(round, arguments[0].bits, arguments[1].bits, "StringIndexOutOfBoundsException");
     return Value();

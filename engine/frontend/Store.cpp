@@ -6,6 +6,11 @@ namespace {
 // Up to this size, selects stand in for indexing, so that the store can live in registers.
 constexpr uint64_t selectedSize = 4;
 
+// The index is zero-extended for the reason given in codegen/gpu/LowerMarkers.cpp.
+llvm::Value* addressOf(Emitter& emitter, llvm::Type* type, llvm::Value* base, llvm::Value* index) {
+  return emitter.CreateGEP(type, base, emitter.CreateZExt(index, emitter.getInt64Ty()));
+}
+
 } // namespace
 
 Store::Store(Emitter& emitter, Knowledge& knowledge, Shape& shape, Type type, uint64_t size, bool inGroupMemory)
@@ -28,7 +33,7 @@ llvm::Value* Store::leaf(const Path& path, llvm::Type* type) {
 
 llvm::Value* Store::read(const Path& path, llvm::Type* type, llvm::Value* index) {
   llvm::Value* base = leaf(path, type);
-  auto at = [&](llvm::Value* i) { return emitter_.CreateLoad(type, emitter_.CreateGEP(type, base, i)); };
+  auto at = [&](llvm::Value* i) { return emitter_.CreateLoad(type, addressOf(emitter_, type, base, i)); };
   if (size_ > selectedSize || llvm::isa<llvm::Constant>(index)) return at(index);
   llvm::Value* chosen = at(emitter_.getInt32(0));
   for (unsigned i = 1; i < size_; ++i)
@@ -41,7 +46,7 @@ void Store::write(const Path& path, llvm::Value* index, llvm::Value* bits) {
   llvm::Type* type = bits->getType();
   if (size_ == 1) index = emitter_.getInt32(0);
   if (size_ > selectedSize || llvm::isa<llvm::Constant>(index)) {
-    emitter_.CreateStore(bits, emitter_.CreateGEP(type, leaf(path, type), index));
+    emitter_.CreateStore(bits, addressOf(emitter_, type, leaf(path, type), index));
     return;
   }
   for (unsigned i = 0; i < size_; ++i) {
@@ -110,7 +115,7 @@ void Store::clear(llvm::Value* first, llvm::Value* count) {
   admit(zero);
   llvm::Type* type = emitter_.memoryType(type_);
   unsigned bytes = type->getScalarSizeInBits() / 8;
-  emitter_.CreateMemSet(emitter_.CreateGEP(type, leaf({}, type), first), emitter_.getInt8(0),
+  emitter_.CreateMemSet(addressOf(emitter_, type, leaf({}, type), first), emitter_.getInt8(0),
                         emitter_.CreateMul(count, emitter_.getInt32(bytes)), llvm::Align(bytes));
 }
 

@@ -83,7 +83,8 @@ void lowerMarkers(llvm::Function& kernel, const FailureContext& context) {
       lowerCheck(*marker, *exit);
     } else {
       auto* size = llvm::cast<llvm::ConstantInt>(marker->getArgOperand(2));
-      llvm::Value* index = builder.CreateSExt(marker->getArgOperand(1), builder.getInt64Ty());
+      // Not sign-extended: LLVM 22 derives one such address from another as if their indices could not wrap.
+      llvm::Value* index = builder.CreateZExt(marker->getArgOperand(1), builder.getInt64Ty());
       marker->replaceAllUsesWith(
           builder.CreateGEP(builder.getIntNTy(8 * size->getZExtValue()), marker->getArgOperand(0), index));
     }
