@@ -82,12 +82,16 @@ Value inlineMethod(Round& round, const Place& entry, llvm::ArrayRef<Value> argum
   return recursion ? recursion->leave(activation.result()) : activation.result();
 }
 
-void requireCode(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
+void refuseInputOutput(Method method) {
   constexpr std::array outsideWorld{"java/io/", "java/net/", "java/nio/file/", "java/nio/channels/",
                                     "java/util/logging/"};
   if (llvm::any_of(outsideWorld, [&](const char* name) { return method.owner->name.starts_with(name); }))
     throw Obstacle{"does I/O, in " + nameOf(method),
                    "Do it after execute, or move it into a void method marked @NoCL."};
+}
+
+void requireCode(Round& round, Method method, llvm::ArrayRef<Value> arguments) {
+  refuseInputOutput(method);
   if (!method->code)
     throw Obstacle{"calls " + nameOf(method) + ", which has no bytecode",
                    method.owner->name == "java/lang/StrictMath"
@@ -151,6 +155,8 @@ Value invokeVirtual(Round& round, Method resolved, llvm::ArrayRef<Value> argumen
 Value invokeMember(Round& round, Op op, const Class& from, const MemberRef& member, llvm::ArrayRef<Value> arguments,
                    Tag via) {
   Method method = resolveMethod(round, from, member);
+  // Before an override is chosen: a logger's subclass of PrintStream would be searched for obstacles in vain.
+  if (op == Op::InvokeVirtual && method->code) refuseInputOutput(method);
   if (op == Op::InvokeStatic) return invoke(round, method, arguments, via);
   std::vector<Value> passed(arguments);
   passed.front() = dereference(round, passed.front(), "invoke \"" + nameOf(method) + "()\"");
