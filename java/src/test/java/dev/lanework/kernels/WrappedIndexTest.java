@@ -7,7 +7,7 @@ import dev.lanework.harness.Probe;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** An address that is worked out early, from an index that wraps and is never used, must not serve as another's base. */
+/** An address from an index that wraps, and is never used, must not serve as the base of another. */
 class WrappedIndexTest {
     @Test
     void aWrappedIndexThatIsNeverUsed() {
