@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <emmintrin.h>
 
 namespace lanework {
 namespace {
@@ -13,19 +14,40 @@ constexpr size_t wantedLoads = 8;
 constexpr size_t minLoadBytes = size_t{2} << 20;
 constexpr size_t maxPinnedArrays = 4096;
 /// What one thread copies at a time, and the least that is worth several threads.
-constexpr size_t strideBytes = size_t{128} << 10;
-constexpr size_t sharedBytes = size_t{512} << 10;
+constexpr size_t strideBytes = size_t{32} << 10;
+constexpr size_t sharedBytes = size_t{128} << 10;
+/// Waking the threads takes longer than most copies, so they wait awake for the bus and for a short kernel.
+constexpr std::chrono::milliseconds linger{2};
+
+/// The bus reads memory faster than it reads lines that a core has written and still holds.
+void copyPastCache(std::byte* to, const std::byte* from, size_t bytes) {
+  constexpr size_t piece = sizeof(__m128i);
+  size_t done = std::min(-reinterpret_cast<uintptr_t>(to) % piece, bytes);
+  std::memcpy(to, from, done);
+  for (; done + piece <= bytes; done += piece)
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done)));
+  std::memcpy(to + done, from + done, bytes - done);
+}
 
 class HostCopy final : public SharedTask {
 public:
+  explicit HostCopy(bool bypassesCache) : bypassesCache_(bypassesCache) {}
+
   void add(std::byte* to, const std::byte* from, size_t bytes) {
     for (size_t done = 0; done < bytes; done += strideBytes)
       strides_.push_back({to + done, from + done, std::min(strideBytes, bytes - done)});
   }
 
   void work(unsigned /*participant*/) noexcept override {
-    for (size_t i = next_++; i < strides_.size(); i = next_++)
-      std::memcpy(strides_[i].to, strides_[i].from, strides_[i].bytes);
+    for (size_t i = next_++; i < strides_.size(); i = next_++) {
+      auto [to, from, bytes] = strides_[i];
+      if (bypassesCache_)
+        copyPastCache(to, from, bytes);
+      else
+        std::memcpy(to, from, bytes);
+    }
+    _mm_sfence();
   }
 
 private:
@@ -34,6 +56,7 @@ private:
     const std::byte* from;
     size_t bytes;
   };
+  bool bypassesCache_;
   std::vector<Stride> strides_;
   std::atomic<size_t> next_ = 0;
 };
@@ -97,7 +120,7 @@ void Copier::copyOnHost(const Load& load, std::span<std::byte> staging, bool toH
   PinnedArrays pins(heap_, arrays);
   pins.pin();
 
-  HostCopy copy;
+  HostCopy copy(isShared && !toHost);
   auto array = arrays.begin();
   for (const Load::Part& part : load.parts) {
     std::byte* host =
@@ -108,7 +131,7 @@ void Copier::copyOnHost(const Load& load, std::span<std::byte> staging, bool toH
       copy.add(&staging[part.staged], host + part.offset, part.bytes);
   }
   if (isShared)
-    pool_.run(copy);
+    pool_.run(copy, linger);
   else
     copy.work(0);
 }

@@ -25,9 +25,9 @@ void wake(std::atomic<uint32_t>& word, int count) {
 
 /// False if it gave up.
 template <class Condition>
-bool spinUntil(Condition condition) {
+bool spinUntil(Condition condition, std::chrono::microseconds time = spinTime) {
   if (condition()) return true;
-  auto deadline = std::chrono::steady_clock::now() + spinTime;
+  auto deadline = std::chrono::steady_clock::now() + time;
   do {
     __builtin_ia32_pause();
     if (condition()) return true;
@@ -55,7 +55,8 @@ void ThreadPool::start() {
   });
 }
 
-void ThreadPool::run(SharedTask& task) {
+void ThreadPool::run(SharedTask& task, std::chrono::microseconds linger) {
+  if (linger_.load(std::memory_order_relaxed) != linger) linger_ = linger;
   for (Board& board : boards_) {
     uint32_t free = 0;
     if (!board.state.compare_exchange_strong(free, taken)) continue;
@@ -81,7 +82,7 @@ void ThreadPool::serve(unsigned participant) {
     // Starting at different boards spreads the workers over the callers.
     for (size_t i = 0; i < boards_.size(); ++i)
       helped |= help(boards_[(i + participant) % boards_.size()], participant);
-    if (helped || spinUntil([&] { return postings_ != seen; })) continue;
+    if (helped || spinUntil([&] { return postings_ != seen; }, std::max(spinTime, linger_.load()))) continue;
     ++sleepers_;
     while (postings_ == seen) sleepWhile(postings_, seen);
     --sleepers_;

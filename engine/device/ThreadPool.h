@@ -7,6 +7,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <list>
 #include <mutex>
 
@@ -28,8 +29,8 @@ public:
   unsigned participants() const { return participants_; }
   /// Starts the workers, or as many as the system allows, if that has not been done. Call it before pinning.
   void start();
-  /// Returns when everyone who joined in has left the task.
-  void run(SharedTask& task);
+  /// Returns when everyone who joined in has left the task. Workers then stay awake for at least `linger`.
+  void run(SharedTask& task, std::chrono::microseconds linger = {});
 
 private:
   struct alignas(64) Board {
@@ -47,6 +48,7 @@ private:
   std::array<Board, 8> boards_;
   alignas(64) std::atomic<uint32_t> postings_ = 0;
   alignas(64) std::atomic<uint32_t> sleepers_ = 0;
+  std::atomic<std::chrono::microseconds> linger_{};
   std::atomic<bool> stopping_ = false;
   std::once_flag started_;
   std::list<Thread> threads_;

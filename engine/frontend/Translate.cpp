@@ -46,6 +46,7 @@ void runEntry(Round& round, Method entry) {
     round.obstacles.emplace(nowhere, obstacle);
   }
   std::vector<Shape> results;
+  results.reserve(round.recursions.size());
   for (Recursion& recursion : round.recursions) results.push_back(recursion.resultShape());
   round.locals.poolWhatOutlivesRecursion(results);
 }

@@ -37,6 +37,7 @@ jfieldID JvmClass::idOf(Java java, Field field) {
 }
 
 const Class& JvmClasses::resolve(const Class& from, std::string_view name) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every Class is owned by this resolver.
   if (withoutAddress(name) == withoutAddress(from.name)) return from;
   LocalFrame frame(java_);
   return find(JvmClass::of(from).mirror(java_), name);

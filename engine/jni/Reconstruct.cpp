@@ -37,9 +37,10 @@ template <class Element>
 struct Answer {
   Answer() = default;
   Answer(const Answer&) = delete;
-  ~Answer() { toolInterface().Deallocate(reinterpret_cast<unsigned char*>(data)); }
+  ~Answer() { tools.Deallocate(reinterpret_cast<unsigned char*>(data)); }
   std::span<Element> span() const { return {data, static_cast<size_t>(count)}; }
 
+  jvmtiEnv& tools = toolInterface();
   Element* data = nullptr;
   jint count = 0;
 };

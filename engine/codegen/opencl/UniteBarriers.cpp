@@ -55,6 +55,21 @@ bool groupMayPart(BasicBlock& start, llvm::ArrayRef<Instruction*> barriers) {
   return false;
 }
 
+// After a barrier, PoCL may send a whole group to whichever return its first work-item takes.
+void endTogether(BasicBlock& start) {
+  llvm::SmallVector<BasicBlock*> ends;
+  for (BasicBlock* block : llvm::depth_first(&start))
+    if (llvm::succ_empty(block)) ends.push_back(block);
+  if (ends.size() < 2) return;
+  llvm::IRBuilder<> builder(BasicBlock::Create(start.getContext(), "done", start.getParent()));
+  emitBarrier(builder);
+  builder.CreateRetVoid();
+  for (BasicBlock* block : ends) {
+    block->getTerminator()->eraseFromParent();
+    llvm::IRBuilder<>(block).CreateBr(builder.GetInsertBlock());
+  }
+}
+
 void loopRoundOneBarrier(BasicBlock& start, llvm::ArrayRef<Instruction*> barriers, llvm::Constant* stamps) {
   llvm::Function* kernel = start.getParent();
   auto newBlock = [&](const char* name) { return BasicBlock::Create(kernel->getContext(), name, kernel); };
@@ -119,7 +134,10 @@ BarrierFacts uniteBarriers(llvm::Function& kernel, llvm::Constant* stamps) {
   Instruction* first = barriers.front();
   barriers.erase(barriers.begin());
   BasicBlock& start = *first->getParent()->splitBasicBlock(first->getNextNode());
-  if (!groupMayPart(start, barriers)) return {false, keptBytes};
+  if (!groupMayPart(start, barriers)) {
+    endTogether(start);
+    return {false, keptBytes};
+  }
 
   // What is computed before the loop still dominates its uses. The rest goes round through phis.
   llvm::DominatorTree dominators(kernel);
