@@ -7,10 +7,10 @@ public class Butterflies extends Workload {
     @Override public void run() { plain(getGlobalId(), getPassId()); }
 
     @Override void plain(int id, int pass) {
-        int half = 1 << pass, low = (id >> pass << (pass + 1)) + (id & (half - 1));
-        int a = data[low], b = data[low + half];
+        int span = 1 << pass, low = (id >> pass << (pass + 1)) + (id & (span - 1));
+        int a = data[low], b = data[low + span];
         data[low] = a + b;
-        data[low + half] = a - b;
+        data[low + span] = a - b;
     }
 
     @Override int passes() { return Integer.numberOfTrailingZeros(data.length); }

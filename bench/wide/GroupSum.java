@@ -13,14 +13,14 @@ public class GroupSum extends Workload {
     }
 
     @Override public void run() {
-        int local = getLocalId();
-        partial[local] = values[getGlobalId()];
+        int item = getLocalId();
+        partial[item] = values[getGlobalId()];
         localBarrier();
         for (int gap = getLocalSize() / 2; gap > 0; gap >>= 1) {
-            if (local < gap) partial[local] += partial[local + gap];
+            if (item < gap) partial[item] += partial[item + gap];
             localBarrier();
         }
-        if (local == 0) sums[getGroupId()] = partial[0];
+        if (item == 0) sums[getGroupId()] = partial[0];
     }
 
     @Override void plain(int id, int pass) {

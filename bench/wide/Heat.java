@@ -1,4 +1,5 @@
 import com.aparapi.Range;
+import java.util.Arrays;
 import java.util.Random;
 
 /** A stencil over arrays of rows of doubles. */
@@ -21,5 +22,5 @@ public class Heat extends Workload {
     @Override void plain(int id, int pass) { cell(id % side + 1, id / side + 1); }
     @Override Range range() { return Range.create2D(side, side); }
     @Override int items() { return side * side; }
-    @Override Object output() { return next; }
+    @Override Object output() { return Arrays.stream(next).flatMapToDouble(Arrays::stream).toArray(); }
 }
