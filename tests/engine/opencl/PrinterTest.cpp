@@ -189,7 +189,8 @@ TEST_F(Printer, CodeForOneGroupSizeLeavesTheOthersWorking) {
 }
 
 // One more follows the zeroing of group memory.
-TEST_F(Printer, AGroupThatStaysTogetherKeepsItsBarriers) { EXPECT_EQ(barriersWhenReturningOn(Builtin::GroupId), 4U); }
+  // The last one joins the two returns.
+TEST_F(Printer, AGroupThatStaysTogetherKeepsItsBarriers) { EXPECT_EQ(barriersWhenReturningOn(Builtin::GroupId), 5U); }
 TEST_F(Printer, AGroupThatPartsMeetsAtOneBarrier) { EXPECT_EQ(barriersWhenReturningOn(Builtin::LocalId), 2U); }
 
 } // namespace
