@@ -188,8 +188,7 @@ TEST_F(Printer, CodeForOneGroupSizeLeavesTheOthersWorking) {
   }
 }
 
-// One more follows the zeroing of group memory.
-  // The last one joins the two returns.
+// One more follows the zeroing of group memory, and where the group stays together another joins its returns.
 TEST_F(Printer, AGroupThatStaysTogetherKeepsItsBarriers) { EXPECT_EQ(barriersWhenReturningOn(Builtin::GroupId), 5U); }
 TEST_F(Printer, AGroupThatPartsMeetsAtOneBarrier) { EXPECT_EQ(barriersWhenReturningOn(Builtin::LocalId), 2U); }
 
