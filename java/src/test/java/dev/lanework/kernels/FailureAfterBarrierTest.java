@@ -10,6 +10,7 @@ class FailureAfterBarrierTest {
     void oneThatIsNotFirstInItsGroup() {
         fails(NegativeArraySizeException.class, () -> new Kernel() {
             final int[] lengths = new int[256];
+            int size;
 
             {
                 lengths[77] = -3;
@@ -18,7 +19,7 @@ class FailureAfterBarrierTest {
             @Override
             public void run() {
                 localBarrier();
-                int[] unused = new int[lengths[getGlobalId()] % 4 + 2];
+                size = new int[lengths[getGlobalId()] % 4 + 2].length;
             }
         }, (kernel, device) -> kernel.execute(device.createRange(256, 64)));
     }
